@@ -1,0 +1,78 @@
+# What works on plain values, and so stays when the rest is compiled out.
+set(value_sources src/heap/diff.cpp src/stats/percentile.cpp src/stats/text.cpp)
+
+perfring_library(disabled engine STATIC ${value_sources} src/disabled/core.cpp)
+target_compile_definitions(perfring_disabled PUBLIC PERFRING_DISABLED)
+if(NOT PERFRING_ENABLED)
+    perfring_compiled_out(core heap report)
+    return()
+endif()
+
+find_package(Threads REQUIRED)
+perfring_library(core engine
+    ${value_sources}
+    src/heap/counted_malloc.cpp
+    src/heap/growth.cpp
+    src/heap/heap_source.cpp
+    src/heap/ledger.cpp
+    src/heap/tags.cpp
+    src/hitch/frame_judge.cpp
+    src/hitch/group_tally.cpp
+    src/hitch/hitch_log.cpp
+    src/hitch/path_text.cpp
+    src/hitch/sentence.cpp
+    src/hitch/tracker.cpp
+    src/hitch/typicals.cpp
+    src/hitch/verdict.cpp
+    src/os/counter.cpp
+    src/os/posix.cpp
+    src/os/$<IF:$<PLATFORM_ID:Linux>,linux,other_unix>.cpp
+    src/record/capture.cpp
+    src/record/collector.cpp
+    src/record/diagnostics.cpp
+    src/record/evidence_meter.cpp
+    src/record/frame_copy.cpp
+    src/record/frame_draft.cpp
+    src/record/frame_store.cpp
+    src/record/heartbeat.cpp
+    src/record/labels.cpp
+    src/record/lane.cpp
+    src/record/lane_reader.cpp
+    src/record/limits.cpp
+    src/record/loss_report.cpp
+    src/record/path_table.cpp
+    src/record/profiler.cpp
+    src/record/recorder.cpp
+    src/record/recorder_capture.cpp
+    src/record/ring.cpp
+    src/record/run_totals.cpp
+    src/record/settings.cpp
+    src/record/span.cpp
+    src/record/thread_table.cpp
+    src/record/writer.cpp
+    src/stats/histogram.cpp
+    src/stats/time_stats.cpp)
+target_link_libraries(perfring_core PUBLIC Threads::Threads)
+# The trailer lies past the size that malloc was asked for, which a fortified memcpy refuses.
+set_source_files_properties(src/heap/counted_malloc.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-U_FORTIFY_SOURCE>)
+
+perfring_library(heap engine STATIC src/heap/operators.cpp)
+target_link_libraries(perfring_heap PUBLIC perfring::core)
+target_link_options(perfring_heap INTERFACE
+    LINKER:-u,$<$<PLATFORM_ID:Darwin>:_>perfring_heap_is_linked)
+
+find_path(PERFRING_STB_INCLUDE stb_image_write.h PATH_SUFFIXES stb)
+if(NOT PERFRING_STB_INCLUDE)
+    perfring_turned_off(perfring::report stb)
+    return()
+endif()
+perfring_library(report engine
+    src/report/chart.cpp
+    src/report/figures.cpp
+    src/report/fonts.cpp
+    src/report/palette.cpp
+    src/report/png.cpp
+    src/report/words.cpp)
+target_include_directories(perfring_report SYSTEM PRIVATE ${PERFRING_STB_INCLUDE})
+target_link_libraries(perfring_report PUBLIC perfring::core)

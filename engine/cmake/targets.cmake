@@ -1,0 +1,49 @@
+# How each of perfring's targets is set up. Every flag is private, so none reaches a game's build.
+
+function(perfring_own_source target)
+    target_compile_features(${target} PRIVATE cxx_std_20)
+    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+    if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+        target_compile_options(${target} PRIVATE
+            -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wold-style-cast
+            -Wnon-virtual-dtor -Woverloaded-virtual -Wformat=2 -Wimplicit-fallthrough
+            $<$<BOOL:${PERFRING_WERROR}>:-Werror>)
+    endif()
+endfunction()
+
+# Gives perfring_<name> its public name and a place in the package. Those in the set "overlay" are
+# loaded only where their dependencies are found.
+function(perfring_publish name set)
+    add_library(perfring::${name} ALIAS perfring_${name})
+    set_target_properties(perfring_${name} PROPERTIES EXPORT_NAME ${name})
+    if(PERFRING_INSTALL)
+        install(TARGETS perfring_${name} EXPORT perfring-${set})
+    endif()
+endfunction()
+
+# perfring_library(<name> <set> [STATIC] <source>...), with the calling folder's include/ and src/
+function(perfring_library name set)
+    add_library(perfring_${name} ${ARGN})
+    perfring_own_source(perfring_${name})
+    target_compile_features(perfring_${name} PUBLIC cxx_std_20)
+    target_include_directories(perfring_${name}
+        PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+        PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/src ${perfring_SOURCE_DIR}/engine/src)
+    set_target_properties(perfring_${name} PROPERTIES
+        POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON INSTALL_RPATH "$ORIGIN")
+    perfring_publish(${name} ${set})
+endfunction()
+
+# With PERFRING_ENABLED off, a game links the same names and gets nothing.
+function(perfring_compiled_out)
+    foreach(name IN LISTS ARGN)
+        add_library(perfring_${name} INTERFACE)
+        target_link_libraries(perfring_${name} INTERFACE perfring::disabled)
+        perfring_publish(${name} engine)
+    endforeach()
+endfunction()
+
+function(perfring_turned_off what needs)
+    message(STATUS "perfring: ${what} is off: ${needs} was not found")
+endfunction()

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <perfring/clock.hpp>
+#include <perfring/diagnostic.hpp>
+#include <perfring/memory_scopes.hpp>
+
+#include <cstddef>
+
+namespace perfring {
+
+inline constexpr std::size_t PERF_FRAMES = 600;
+inline constexpr std::size_t MAX_SPANS = 16'384;
+
+/// The defaults work. A value outside its range is replaced by the default, with a diagnostic.
+struct Config {
+    PerfClock clock{};
+    /// Whether recording starts on. PERFRING=0 or PERFRING=1 in the environment overrides it.
+    bool debug_tools = true;
+    /// The time a frame should take, up to 60,000. At 0 it is inferred for each section.
+    double budget_ms = 0;
+    /// How many frames the ring keeps, from 0 to 100,000.
+    std::size_t frames = PERF_FRAMES;
+    /// How many spans a frame keeps, up to 1,048,576. The outer ones are the ones kept.
+    std::size_t max_spans = MAX_SPANS;
+    /// All that is set aside at the start, up to 16 GiB. What the other limits leave of it holds
+    /// spans; it is raised if that would not hold two full frames.
+    std::size_t memory_bytes = std::size_t{32} << 20U;
+    /// Each recording thread's buffer, from 16 KiB to 1 GiB, rounded up to a power of two. A span
+    /// takes 32 bytes of it until its frame ends.
+    std::size_t thread_buffer_bytes = std::size_t{1} << 20U;
+    /// How many distinct call paths are told apart, from 16 to 60,000.
+    std::size_t max_paths = 2'048;
+    /// A frame over budget is a hitch from this many times the typical frame, from 1 to 1,000.
+    double hitch_factor = 1.4;
+    /// An engine's own heap counter. Left empty, perfring::heap is used if it is linked.
+    MemoryScopes memory{};
+    DiagnosticSink diagnostics{};
+};
+
+} // namespace perfring

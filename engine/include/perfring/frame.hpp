@@ -1,0 +1,85 @@
+#pragma once
+
+#include <perfring/heap.hpp>
+#include <perfring/span_event.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace perfring {
+
+/// All of a frame's phases of one name.
+struct PhaseTime {
+    std::string_view name{};
+    std::uint64_t ns = 0;
+    /// Its share of FrameTimes::busy_ns: on the frame thread, less the waits and phases inside it.
+    std::uint64_t busy_ns = 0;
+};
+
+struct FrameTimes {
+    std::uint64_t frame_ns = 0; ///< from the previous frame's end to this one's
+    std::uint64_t busy_ns = 0;  ///< that, less the frame thread's waits
+    std::optional<std::uint64_t> gpu_ns{};
+    std::span<const PhaseTime> phases{};
+};
+
+/// All of a frame's spans on one call path, including those that Config::max_spans left out.
+struct PathTime {
+    std::uint32_t path = 0;
+    std::uint32_t calls = 0; ///< that began in this frame
+    std::uint64_t total_ns = 0;
+    std::uint64_t self_ns = 0;
+    std::uint64_t allocs = 0; ///< its own, without its children's
+};
+
+struct CounterValue {
+    std::string_view name{};
+    double value = 0;
+};
+
+struct Mark {
+    std::string_view name{};
+    std::uint64_t at_ns = 0; ///< from its frame's start
+    std::uint32_t thread = 0;
+};
+
+/// A stretch of a frame on the GPU's clock.
+struct GpuPass {
+    std::string_view name{};
+    std::uint64_t start_ns = 0; ///< from the start of the frame's GPU work
+    std::uint64_t ns = 0;
+    std::uint32_t depth = 0;
+};
+
+enum class FrameStatus : std::uint8_t {
+    in_budget,
+    over_budget,   ///< over 1.05 times the budget
+    hitch,         ///< over budget, and far over typical
+    expected_slow, ///< in a section that is expected to be slow
+    pause,         ///< the process stood still; left out of statistics
+};
+
+/// A view of one frame. What it points to belongs to the PerfRing or Capture that it came from.
+struct FrameRecord {
+    std::uint64_t frame = 0;    ///< from 1
+    std::uint64_t start_ns = 0; ///< from the run's start
+    FrameTimes times{};
+    SpanRange spans{};
+    std::uint64_t spans_dropped = 0;
+    std::optional<HeapCounts> heap{};
+    std::span<const CounterValue> counters{};
+    std::span<const Mark> marks{};
+    std::span<const GpuPass> gpu_passes{};
+    std::span<const PathTime> paths{}; ///< those that ran, by ascending id
+    bool has_detail = true;            ///< false once `spans` and `paths` have been given up
+    FrameStatus status = FrameStatus::in_budget;
+    bool budget_inferred = false;
+    std::uint32_t section = 0; ///< an index into RunSummary::sections
+    std::uint64_t budget_ns = 0;
+    std::uint64_t typical_ns = 0;  ///< the median of the previous 120 frames; 0 before 20
+    std::uint64_t profiler_ns = 0; ///< what collection and the overlay took from this frame
+};
+
+} // namespace perfring

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <perfring/frame.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace perfring {
+
+enum class HitchKind : std::uint8_t {
+    hitch,    ///< one slow frame, or a few in a row
+    slowdown, ///< thirty in a row
+    pause,    ///< the whole process stood still for over ten seconds
+};
+
+/// What the system saw the frame thread do in one frame, outside its waits. What a system does not
+/// report is empty.
+struct ThreadActivity {
+    std::optional<std::uint64_t> cpu_ns{};
+    std::optional<std::uint64_t> queue_ns{}; ///< ready to run, with no core to run on
+    std::optional<std::uint64_t> minor_faults{};
+    std::optional<std::uint64_t> major_faults{};
+    std::optional<std::uint64_t> io_blocks{}; ///< of 512 bytes, read or written
+    std::optional<std::uint64_t> voluntary_switches{};
+    std::optional<std::uint64_t> forced_switches{};
+};
+
+/// One call path in one frame, beside its medians over the previous 120.
+struct PathChange {
+    std::uint32_t path = 0;
+    std::uint64_t self_ns = 0;
+    std::uint64_t typical_self_ns = 0;
+    std::uint64_t calls = 0;
+    std::uint64_t typical_calls = 0;
+    std::uint64_t allocs = 0;
+    std::uint64_t typical_allocs = 0;
+};
+
+struct CounterChange {
+    std::string_view name{};
+    double value = 0;
+    double typical = 0;
+};
+
+/// A view of one hitch. It is numbered and ranked by its worst frame, and explained from its first.
+struct Hitch {
+    HitchKind kind = HitchKind::hitch;
+    std::uint64_t frame = 0;    ///< the worst
+    std::uint64_t start_ns = 0; ///< of the worst frame, from the run's start
+    std::uint64_t frame_ns = 0;
+    std::uint64_t typical_ns = 0;
+    std::uint64_t first_frame = 0;
+    std::uint64_t frame_count = 0;
+    std::uint64_t lost_ns = 0; ///< all of its frames' time over typical
+
+    std::uint32_t suspect_path = 0; ///< 0 where there is none
+    std::string_view suspect{};     ///< as Capture::path_text(); the start of a huge one is cut
+    /// "cpu", "allocation", "page_faults", "io", "blocked", "preempted", "gpu", "present" or
+    /// "unknown". Later releases may add more.
+    std::string_view cause{};
+    std::string_view text{}; ///< the verdict, as one printable line
+
+    std::span<const PathChange> changes{};     ///< the suspect, then the runners-up
+    std::span<const CounterChange> counters{}; ///< those that moved
+    std::span<const Mark> marks{};
+    ThreadActivity activity{};
+    ThreadActivity typical_activity{};
+    /// Its first and worst frames and up to two on either side, in order.
+    std::span<const FrameRecord> frames{};
+};
+
+} // namespace perfring

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <perfring/capture.hpp>
+#include <perfring/config.hpp>
+#include <perfring/heap.hpp>
+#include <perfring/hitch.hpp>
+#include <perfring/ring.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace perfring {
+
+namespace detail {
+class Recorder;
+}
+
+/// Turns what the macros record into frames. There is one at a time: a second records nothing, and
+/// says so. Its memory is set aside when it is constructed. A function belongs to the frame thread
+/// (the one that calls end_frame) unless it says "any thread".
+class Profiler {
+public:
+    Profiler();
+    explicit Profiler(const Config& config);
+    /// Other threads may go on recording while it is destroyed.
+    ~Profiler();
+    // Not const, or `Profiler profiler({})` would be ambiguous.
+    Profiler(Profiler&) = delete;
+    Profiler& operator=(const Profiler&) = delete;
+
+    /// Starts the first frame. Later ones start where the last ended, so no time falls between.
+    void begin_frame() noexcept;
+    /// Gathers every thread's spans into a record, which is in the ring when this returns.
+    void end_frame();
+    /// The current frame leaves no record (a loading screen, a minimised window). Timing starts
+    /// again at the next begin_frame(); an end_frame() before that is harmless.
+    void discard_frame() noexcept;
+    /// From the current frame on, a named stretch with statistics and a typical of its own. In one
+    /// that is expected to be slow no frame is a hitch or over budget. Copies the name.
+    void begin_section(std::string_view name, bool expect_slow = false) noexcept;
+
+    /// Any thread. While they are off the clock is never read and nothing is recorded.
+    void set_debug_tools(bool on) noexcept;
+    /// Any thread.
+    [[nodiscard]] bool debug_tools() const noexcept;
+    /// Any thread. From the current frame on; 0 infers it. A value out of range is ignored, with a
+    /// diagnostic.
+    void set_budget_ms(double budget_ms) noexcept;
+
+    [[nodiscard]] const PerfRing& ring() const noexcept;
+    /// Any thread. A snapshot that owns its data. The frame thread waits for it no longer than one
+    /// frame or hitch takes to copy.
+    [[nodiscard]] Capture capture() const;
+    /// Any thread. The same, reusing what `into` holds: only what is new is copied.
+    void capture(Capture& into, CaptureDetail detail = CaptureDetail::full) const;
+    /// Any thread. Empty when nothing counts the heap.
+    [[nodiscard]] HeapSnapshot heap_snapshot() const;
+
+    /// Replaces the callback. It is called from end_frame() or flush(), once for each hitch or
+    /// slowdown, when that has ended and settled. The Hitch lasts for the call.
+    void on_hitch(std::function<void(const Hitch&)> callback);
+
+    /// Any thread. The number that the frame in progress will have.
+    [[nodiscard]] std::uint64_t current_frame() const noexcept;
+    /// Any thread. Hands in a frame's GPU time from any graphics API; it reaches the record at the
+    /// next end_frame() or flush(). Copies up to 16 passes and their names.
+    void set_gpu_time(std::uint64_t frame, std::uint64_t gpu_ns,
+                      std::span<const GpuPass> passes = {}) noexcept;
+
+    /// Settles every frame, without waiting any longer for its GPU time.
+    void flush();
+
+private:
+    friend detail::Recorder* recorder_of(const Profiler& profiler) noexcept {
+        return profiler.recorder_.get();
+    }
+
+    std::unique_ptr<detail::Recorder> recorder_;
+};
+
+} // namespace perfring

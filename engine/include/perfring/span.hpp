@@ -1,0 +1,215 @@
+// Everything a game file needs to describe its work. It includes next to nothing, so it is cheap
+// to include everywhere. All of it may be used from any thread, and does nothing while there is no
+// Profiler or its debug tools are off.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace perfring {
+
+/// What a stretch of time means. Later releases may add kinds.
+enum class SpanKind : std::uint8_t {
+    span,      ///< ordinary work
+    phase,     ///< work that is also listed in FrameTimes
+    wait,      ///< idle on purpose: in frame time, not in busy time
+    join,      ///< waiting for another thread's work: busy time
+    profiler,  ///< perfring's own work, such as drawing the overlay
+    untracked, ///< the frame thread's time that no span covers
+};
+
+/// Names a span opened by begin_span(). The default value names none, and ending it does nothing.
+struct SpanToken {
+    std::uint64_t value = 0;
+};
+
+namespace detail {
+
+enum class SiteKind : std::uint8_t { span, phase, wait, join, profiler, asset, counter, mark, gpu };
+
+/// A place in the game's code. It is read once; `id` then stands for a copy of it.
+struct Site {
+    const char* name;
+    const char* file;
+    std::uint32_t line;
+    SiteKind kind;
+    std::uint32_t id;
+};
+
+/// Borrows any string type, without this header having to include one.
+struct Text {
+    const char* data = nullptr;
+    std::size_t size = 0;
+
+    Text(const char* text) noexcept : data(text) {
+        while (text != nullptr && text[size] != '\0') {
+            ++size;
+        }
+    }
+    template <class String>
+        requires requires(const String& text) { text.size(); }
+    Text(const String& text) noexcept : data(text.data()), size(text.size()) {}
+};
+
+#ifndef PERFRING_DISABLED
+
+/// Zero while nothing records; otherwise it differs each time recording starts.
+extern std::uint32_t recording_session;
+
+inline std::uint32_t load_relaxed(const std::uint32_t& value) noexcept {
+#if defined(__GNUC__) || defined(__clang__)
+    return __atomic_load_n(&value, __ATOMIC_RELAXED);
+#else
+    return *static_cast<const volatile std::uint32_t*>(&value);
+#endif
+}
+
+inline bool recording() noexcept {
+    return load_relaxed(recording_session) != 0;
+}
+
+std::uint64_t open_site(Site& site) noexcept;
+std::uint64_t open_special_site(Site& site) noexcept;
+std::uint64_t open_named(Text name, bool scoped) noexcept;
+void close(std::uint64_t token) noexcept;
+void write_counter(Site& site, double value) noexcept;
+void write_mark(Site& site) noexcept;
+void set_thread_name(Text name) noexcept;
+std::uint64_t open_gpu_site(Site& site) noexcept;
+void close_gpu(std::uint64_t token) noexcept;
+
+template <void (*CLOSE)(std::uint64_t) noexcept>
+class Closer {
+public:
+    explicit Closer(std::uint64_t token) noexcept : token_(token) {}
+    ~Closer() {
+        if (token_ != 0) {
+            CLOSE(token_);
+        }
+    }
+    Closer(const Closer&) = delete;
+    Closer& operator=(const Closer&) = delete;
+
+private:
+    std::uint64_t token_;
+};
+
+using Scope = Closer<close>;
+using GpuScope = Closer<close_gpu>;
+
+#endif
+
+} // namespace detail
+
+/// Calls `callable` inside a span, and returns what it returns. Copies the name.
+template <class Callable>
+decltype(auto) span([[maybe_unused]] detail::Text name, Callable&& callable) {
+#ifndef PERFRING_DISABLED
+    const detail::Scope scope(detail::recording() ? detail::open_named(name, true) : 0);
+#endif
+    return static_cast<Callable&&>(callable)();
+}
+
+/// Opens a span where a scope will not do. Copies the name. End it on the same thread, before the
+/// span around it ends; anything else is repaired, counted and reported once.
+[[nodiscard]] inline SpanToken begin_span([[maybe_unused]] detail::Text name) noexcept {
+#ifndef PERFRING_DISABLED
+    if (detail::recording()) {
+        return {detail::open_named(name, false)};
+    }
+#endif
+    return {};
+}
+
+/// Ends the span that begin_span() opened.
+inline void end_span([[maybe_unused]] SpanToken token) noexcept {
+#ifndef PERFRING_DISABLED
+    const detail::Scope closer(token.value);
+#endif
+}
+
+/// Names the calling thread, from its next span on. Copies the name. Works before a Profiler
+/// exists. Optional: threads register and retire themselves.
+inline void name_thread([[maybe_unused]] detail::Text name) noexcept {
+#ifndef PERFRING_DISABLED
+    detail::set_thread_name(name);
+#endif
+}
+
+} // namespace perfring
+
+#define PERFRING_DETAIL_PASTE(a, b) a##b
+#define PERFRING_DETAIL_NAME(a, b) PERFRING_DETAIL_PASTE(a, b)
+
+#ifndef PERFRING_DISABLED
+
+#define PERFRING_DETAIL_SITE(variable, name, kind)                                                 \
+    static ::perfring::detail::Site variable = {name, __FILE__, __LINE__,                          \
+                                                ::perfring::detail::SiteKind::kind, 0}
+
+#define PERFRING_DETAIL_SCOPE(name, kind, type, open, unique)                                      \
+    PERFRING_DETAIL_SITE(PERFRING_DETAIL_NAME(perfring_site_, unique), name, kind);                \
+    const ::perfring::detail::type PERFRING_DETAIL_NAME(perfring_scope_, unique)(                  \
+        ::perfring::detail::recording()                                                            \
+            ? ::perfring::detail::open(PERFRING_DETAIL_NAME(perfring_site_, unique))               \
+            : 0)
+
+/// Times the scope and tags its allocations. Takes a literal only.
+#define PERFRING_SPAN(name) PERFRING_DETAIL_SCOPE("" name, span, Scope, open_site, __COUNTER__)
+/// A span named after the function that it is in.
+#define PERFRING_FUNCTION() PERFRING_DETAIL_SCOPE(__func__, span, Scope, open_site, __COUNTER__)
+/// A span that is also listed in FrameTimes.
+#define PERFRING_PHASE(name) PERFRING_DETAIL_SCOPE("" name, phase, Scope, open_site, __COUNTER__)
+/// Idle on purpose (vsync, a limiter, a worker with no job): in frame time, not in busy time.
+#define PERFRING_WAIT(name)                                                                        \
+    PERFRING_DETAIL_SCOPE("" name, wait, Scope, open_special_site, __COUNTER__)
+/// Waiting for another thread's work: busy time, and a verdict follows it to that thread.
+#define PERFRING_JOIN(name) PERFRING_DETAIL_SCOPE("" name, join, Scope, open_site, __COUNTER__)
+/// Tags the scope's allocations as a kind of asset. It is not timed.
+#define PERFRING_ASSET(name)                                                                       \
+    PERFRING_DETAIL_SCOPE("" name, asset, Scope, open_special_site, __COUNTER__)
+/// A pass on the GPU's clock. It does nothing except on the thread that has an SdlOverlay's
+/// context.
+#define PERFRING_GPU_SPAN(name)                                                                    \
+    PERFRING_DETAIL_SCOPE("" name, gpu, GpuScope, open_gpu_site, __COUNTER__)
+
+/// A span with a name made at run time, from any string type. The text is copied.
+#define PERFRING_SPAN_DYNAMIC(text)                                                                \
+    const ::perfring::detail::Scope PERFRING_DETAIL_NAME(perfring_scope_, __COUNTER__)(            \
+        ::perfring::detail::recording() ? ::perfring::detail::open_named(text, true) : 0)
+
+/// A value for this frame; the last one given wins. `value` is evaluated only while recording.
+#define PERFRING_COUNTER(name, value)                                                              \
+    do {                                                                                           \
+        PERFRING_DETAIL_SITE(perfring_site, "" name, counter);                                     \
+        if (::perfring::detail::recording()) {                                                     \
+            ::perfring::detail::write_counter(perfring_site, static_cast<double>(value));          \
+        }                                                                                          \
+    } while (false)
+
+/// A moment worth seeing on the graph.
+#define PERFRING_MARK(name)                                                                        \
+    do {                                                                                           \
+        PERFRING_DETAIL_SITE(perfring_site, "" name, mark);                                        \
+        if (::perfring::detail::recording()) {                                                     \
+            ::perfring::detail::write_mark(perfring_site);                                         \
+        }                                                                                          \
+    } while (false)
+
+#else
+
+// Arguments are still checked, and count as used, but leave nothing in the program.
+#define PERFRING_DETAIL_UNUSED(value) static_cast<void>(sizeof(value))
+#define PERFRING_SPAN(name) PERFRING_DETAIL_UNUSED("" name)
+#define PERFRING_FUNCTION() static_cast<void>(0)
+#define PERFRING_PHASE(name) PERFRING_SPAN(name)
+#define PERFRING_WAIT(name) PERFRING_SPAN(name)
+#define PERFRING_JOIN(name) PERFRING_SPAN(name)
+#define PERFRING_ASSET(name) PERFRING_SPAN(name)
+#define PERFRING_GPU_SPAN(name) PERFRING_SPAN(name)
+#define PERFRING_MARK(name) PERFRING_SPAN(name)
+#define PERFRING_SPAN_DYNAMIC(text) PERFRING_DETAIL_UNUSED(::perfring::detail::Text(text))
+#define PERFRING_COUNTER(name, value)                                                              \
+    (PERFRING_SPAN(name), PERFRING_DETAIL_UNUSED(static_cast<double>(value)))
+
+#endif

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <perfring/diagnostic.hpp>
+#include <perfring/heap.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace perfring {
+
+/// Figures for a series of times. Those that too few samples would make misleading are empty.
+struct TimeStats {
+    std::uint64_t count = 0;
+    std::uint64_t total_ns = 0;
+    std::optional<std::uint64_t> p50_ns{}; ///< from 20 samples
+    std::optional<std::uint64_t> p95_ns{}; ///< from 20 samples
+    std::optional<std::uint64_t> p99_ns{}; ///< from 100 samples
+    std::optional<std::uint64_t> max_ns{};
+    bool exact = true; ///< false if the percentiles come from a histogram, within 0.8%
+};
+
+/// Every stretch of the run that had one name. Section 0 has none, and precedes the others.
+struct SectionSummary {
+    std::string_view name{};
+    bool expect_slow = false;
+    TimeStats frame{};
+    std::uint64_t over_budget = 0;
+};
+
+/// One call path over the whole run.
+struct PathSummary {
+    std::uint64_t frames = 0; ///< in which it ran
+    std::uint64_t calls = 0;
+    std::uint64_t total_ns = 0;
+    std::uint64_t self_ns = 0;
+    std::uint64_t max_ns = 0; ///< its largest total in one frame
+    std::uint64_t allocs = 0;
+};
+
+/// Every hitch and slowdown of the run that had one suspect, kept or not.
+struct HitchGroup {
+    std::uint32_t path = 0; ///< 0 for those that had no suspect
+    std::uint64_t count = 0;
+    std::uint64_t lost_ns = 0;
+    std::uint64_t worst_ns = 0;
+    std::uint64_t worst_frame = 0;
+    std::string_view cause{};                 ///< the commonest
+    std::optional<std::uint64_t> period_ns{}; ///< if they come at a steady interval
+    /// It happened the first time that the path ran, and the path has run since without it.
+    bool first_run_only = false;
+};
+
+/// A heap tag whose live bytes are rising steadily.
+struct HeapGrowth {
+    TagClass tag_class = TagClass::other;
+    std::string_view name{};
+    double bytes_per_second = 0;
+    std::uint64_t over_ns = 0; ///< the stretch that this was measured over
+};
+
+/// The whole run, however few of its frames are still at hand. Pauses are left out of the figures.
+struct RunSummary {
+    std::uint64_t frames = 0; ///< all that were recorded
+    TimeStats frame{};
+    TimeStats busy{};
+    TimeStats gpu{};
+    std::uint64_t over_budget = 0;
+    std::uint64_t hitches = 0;
+    std::uint64_t slowdowns = 0;
+    std::uint64_t pauses = 0;
+    std::vector<HitchGroup> hitch_groups{}; ///< most time lost first
+    std::vector<HeapGrowth> heap_growth{};  ///< fastest first
+    std::vector<SectionSummary> sections{};
+    std::vector<PathSummary> paths{}; ///< by path id
+    Losses losses{};
+};
+
+} // namespace perfring

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+namespace perfring::detail {
+
+/// Tells a heap tag that leaks from one that churns or has filled up. It follows the tag's floor,
+/// the least that it held in each stretch of 1, 8 and 64 seconds, since garbage comes and goes and
+/// a leak stays.
+class GrowthWatch {
+public:
+    static constexpr std::uint64_t SAMPLE_NS = 250'000'000;
+
+    struct Rate {
+        double bytes_per_second = 0;
+        std::uint64_t over_ns = 0;
+    };
+
+    /// Call it about every SAMPLE_NS.
+    void sample(std::uint64_t now_ns, std::uint64_t live_bytes) noexcept;
+    /// From the longest stretch over which the floor has risen steadily and is still rising.
+    [[nodiscard]] std::optional<Rate> rate() const noexcept;
+
+private:
+    static constexpr std::size_t FLOORS = 12;
+
+    struct Scale {
+        std::array<std::uint64_t, FLOORS> floors{}; // oldest first
+        std::array<std::uint32_t, FLOORS> ends_ms{};
+        std::uint64_t open_floor = UINT64_MAX;
+        std::uint32_t open_samples = 0;
+        std::uint32_t count = 0;
+
+        [[nodiscard]] std::optional<Rate> rate() const noexcept;
+    };
+
+    std::array<Scale, 3> scales_{};
+};
+
+} // namespace perfring::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <perfring/memory_scopes.hpp>
+
+#include "heap/tags.hpp"
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+namespace perfring::detail {
+
+/// Whichever heap counter is in use, addressed by perfring's own tags. Any thread.
+class HeapSource {
+public:
+    /// Without a `read` in `scopes`, it is the ledger.
+    explicit HeapSource(const MemoryScopes& scopes) noexcept;
+
+    [[nodiscard]] bool counts() const noexcept { return scopes_.read != nullptr; }
+    [[nodiscard]] bool counts_tags() const noexcept { return scopes_.read_tag != nullptr; }
+    /// Whether spans must call enter() and leave().
+    [[nodiscard]] bool follows_spans() const noexcept { return scopes_.enter != nullptr; }
+
+    [[nodiscard]] std::uint32_t enter(TagId tag) const noexcept;
+    void leave(std::uint32_t previous) const noexcept;
+    [[nodiscard]] MemoryReading read() const noexcept;
+    [[nodiscard]] MemoryReading read_tag(TagId tag) const noexcept;
+    /// Reuses what `into` holds.
+    void snapshot(HeapSnapshot& into, std::uint64_t frame) const;
+
+private:
+    [[nodiscard]] std::uint32_t number_of(TagId tag) const noexcept;
+
+    MemoryScopes scopes_;
+    mutable std::array<std::atomic<std::uint64_t>, MAX_TAGS> numbers_{}; // plus 1; 0 is not asked
+};
+
+} // namespace perfring::detail

@@ -1,0 +1,80 @@
+// perfring::heap: every form of global new and delete, counted.
+#include "heap/counted_malloc.hpp"
+#include "heap/ledger.hpp"
+
+#include <cstdlib>
+#include <new>
+
+/// The linker is told to look for this, which brings the file in even when another library, such
+/// as a sanitizer's, already has the operators.
+extern "C" const int perfring_heap_is_linked = 1;
+
+namespace {
+
+using perfring::detail::counted_free;
+
+// Before the game's own static constructors, one of which may make a Profiler.
+[[gnu::constructor(101)]] void plug_in() {
+    perfring::detail::plug_in_ledger();
+}
+
+void* try_allocate(std::size_t size, std::align_val_t alignment) noexcept {
+    const auto bytes = static_cast<std::size_t>(alignment);
+    return bytes == 0 ? perfring::detail::counted_malloc(size)
+                      : perfring::detail::counted_aligned_malloc(size, bytes);
+}
+
+void* allocate(std::size_t size, std::align_val_t alignment = {}) {
+    for (;;) {
+        if (void* const block = try_allocate(size, alignment)) [[likely]] {
+            return block;
+        }
+        const std::new_handler handler = std::get_new_handler();
+        if (handler == nullptr) {
+            throw std::bad_alloc();
+        }
+        handler();
+    }
+}
+
+void* allocate_or_null(std::size_t size, std::align_val_t alignment = {}) noexcept {
+    try {
+        return allocate(size, alignment);
+    } catch (...) {
+        return nullptr;
+    }
+}
+
+} // namespace
+
+using std::align_val_t;
+using std::nothrow_t;
+using std::size_t;
+
+// clang-format off
+void* operator new(size_t size) { return allocate(size); }
+void* operator new[](size_t size) { return allocate(size); }
+void* operator new(size_t size, align_val_t to) { return allocate(size, to); }
+void* operator new[](size_t size, align_val_t to) { return allocate(size, to); }
+void* operator new(size_t size, const nothrow_t&) noexcept { return allocate_or_null(size); }
+void* operator new[](size_t size, const nothrow_t&) noexcept { return allocate_or_null(size); }
+void* operator new(size_t size, align_val_t to, const nothrow_t&) noexcept {
+    return allocate_or_null(size, to);
+}
+void* operator new[](size_t size, align_val_t to, const nothrow_t&) noexcept {
+    return allocate_or_null(size, to);
+}
+
+void operator delete(void* block) noexcept { counted_free(block); }
+void operator delete[](void* block) noexcept { counted_free(block); }
+void operator delete(void* block, size_t) noexcept { counted_free(block); }
+void operator delete[](void* block, size_t) noexcept { counted_free(block); }
+void operator delete(void* block, align_val_t) noexcept { counted_free(block); }
+void operator delete[](void* block, align_val_t) noexcept { counted_free(block); }
+void operator delete(void* block, size_t, align_val_t) noexcept { counted_free(block); }
+void operator delete[](void* block, size_t, align_val_t) noexcept { counted_free(block); }
+void operator delete(void* block, const nothrow_t&) noexcept { counted_free(block); }
+void operator delete[](void* block, const nothrow_t&) noexcept { counted_free(block); }
+void operator delete(void* block, align_val_t, const nothrow_t&) noexcept { counted_free(block); }
+void operator delete[](void* block, align_val_t, const nothrow_t&) noexcept { counted_free(block); }
+// clang-format on

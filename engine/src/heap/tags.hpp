@@ -1,0 +1,52 @@
+// The program's heap tags. They are never removed, and any thread may use them at any time.
+#pragma once
+
+#include <perfring/heap.hpp>
+
+#include "os/thread_state.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+namespace perfring::detail {
+
+using TagId = std::uint16_t;
+
+inline constexpr std::size_t MAX_TAGS = 2048;
+inline constexpr TagId OTHER_TAG = 0;
+inline constexpr TagId OVERFLOW_TAG = 1;
+inline constexpr TagId PERFRING_TAG = 2;
+
+struct Tag {
+    TagClass tag_class = TagClass::other;
+    std::string_view name{}; ///< null-terminated
+};
+
+/// `tag.name` must last as long as the program. Names made at run time may take half of the table,
+/// so that they cannot crowd out the rest. Past the limit it returns OVERFLOW_TAG.
+TagId intern_tag(Tag tag, bool dynamic) noexcept;
+std::size_t tag_count() noexcept;
+Tag tag_at(TagId id) noexcept;
+/// "other", "phase", "span" or "asset"
+std::string_view class_name(TagClass tag_class) noexcept;
+
+/// While it lives, the calling thread's allocations are perfring's own, and no span's.
+class OwnAllocations {
+public:
+    OwnAllocations() noexcept
+        : tag_(std::exchange(this_thread.tag, PERFRING_TAG)), allocs_(this_thread.allocs) {}
+    ~OwnAllocations() {
+        this_thread.tag = tag_;
+        this_thread.allocs = allocs_;
+    }
+    OwnAllocations(const OwnAllocations&) = delete;
+    OwnAllocations& operator=(const OwnAllocations&) = delete;
+
+private:
+    TagId tag_;
+    std::uint32_t allocs_;
+};
+
+} // namespace perfring::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <perfring/frame.hpp>
+#include <perfring/percentile.hpp>
+
+#include <cstdint>
+
+namespace perfring::detail {
+
+/// Typical is the median of this many frames, and a budget is inferred from as many.
+inline constexpr std::size_t TYPICAL_FRAMES = 120;
+/// This many hitching frames in a row are a slowdown.
+inline constexpr std::uint64_t SLOWDOWN_FRAMES = 30;
+/// A process that stands still for longer has paused.
+inline constexpr std::uint64_t PAUSE_NS = 10'000'000'000;
+
+/// Decides, as each frame ends, whether it was in budget, over it or a hitch.
+class FrameJudge {
+public:
+    struct Circumstances {
+        std::uint64_t budget_ns = 0; ///< 0 infers it
+        bool expect_slow = false;
+        bool paused = false;
+    };
+
+    explicit FrameJudge(double hitch_factor) noexcept;
+
+    /// Fills in the status, the budget and the typical time, from the frame's time and section.
+    void judge(FrameRecord& frame, const Circumstances& circumstances) noexcept;
+    /// The next hitch is not in a row with the last.
+    void end_run() noexcept { run_ = 0; }
+
+private:
+    [[nodiscard]] std::uint64_t inferred_budget_ns() const noexcept;
+
+    std::uint64_t factor_permille_;
+    Window<TYPICAL_FRAMES> first_;
+    Window<TYPICAL_FRAMES> previous_;
+    std::uint32_t section_ = 0;
+    std::uint64_t run_ = 0;
+};
+
+} // namespace perfring::detail

@@ -1,0 +1,16 @@
+// A verdict in words.
+#pragma once
+
+#include "hitch/verdict.hpp"
+#include "stats/text.hpp"
+
+namespace perfring::detail {
+
+/// "+52.3 ms in update/stream/load_chunk, blocked on disk; 14 calls, typical 0"
+void write_reason(TextWriter& out, const Evidence& evidence, const Verdict& verdict) noexcept;
+/// "Frame 4812 took 71.2 ms (typical 16.4): ", then the reason. `caught_up` says that the frames
+/// after the first made more calls.
+void write_sentence(TextWriter& out, const Hitch& hitch, std::string_view reason,
+                    bool caught_up) noexcept;
+
+} // namespace perfring::detail

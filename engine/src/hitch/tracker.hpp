@@ -1,0 +1,70 @@
+#pragma once
+
+#include <perfring/summary.hpp>
+
+#include "hitch/group_tally.hpp"
+#include "hitch/hitch_log.hpp"
+#include "hitch/typicals.hpp"
+#include "hitch/verdict.hpp"
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace perfring::detail {
+
+/// Follows settled frames: joins slow ones into hitches, has each explained, and keeps it.
+class HitchTracker {
+public:
+    /// The two frames before one, oldest first. Either may be null.
+    using Earlier = std::array<const FrameRecord*, 2>;
+
+    HitchTracker(std::size_t max_paths, std::size_t detail_words, const NameTable& names);
+
+    /// Takes each frame once, in order, after FrameJudge has.
+    void settle(const FrameRecord& frame, const ThreadActivity& activity,
+                const Earlier& earlier) noexcept;
+    /// Ends the hitch in progress, if there is one.
+    void end_run() noexcept;
+    /// Each hitch that has ended, once. Null when there are no more for now.
+    [[nodiscard]] const KeptHitch* next_to_announce() noexcept;
+
+    [[nodiscard]] const HitchLog& log() const noexcept { return log_; }
+    void write_counts(RunSummary& summary) const noexcept;
+    /// The summary must have its paths already.
+    void write_groups(RunSummary& summary) const;
+
+private:
+    /// The hitch in progress.
+    struct Run {
+        KeptHitch* kept = nullptr;
+        Hitch hitch{};
+        Cause cause = Cause::unknown;
+        bool first_run = false;
+        bool caught_up = false;
+    };
+
+    void begin_run(const FrameRecord& frame, const Earlier& earlier) noexcept;
+    void explain_run(const FrameRecord& frame, const ThreadActivity& activity,
+                     const Earlier& earlier) noexcept;
+    void extend_run(const FrameRecord& frame) noexcept;
+    void keep_as_neighbour(const FrameRecord& frame) noexcept;
+    [[nodiscard]] std::span<PathChange> compare_paths(const FrameRecord& frame) noexcept;
+
+    const NameTable& names_;
+    Typicals typicals_;
+    HitchLog log_;
+    std::vector<GroupTally> groups_;
+    std::array<std::uint64_t, 3> counts_{}; // by HitchKind
+    std::uint32_t section_ = 0;
+    std::uint64_t announced_ = 0;
+    std::uint64_t last_run_end_ = 0;
+
+    Run run_{};
+    std::array<PathChange, MAX_CANDIDATES> candidates_{};
+    std::array<PathChange, MAX_CHANGES> changes_{};
+    std::array<CounterChange, MAX_COUNTER_CHANGES> counters_{};
+    std::array<char, 1280> reason_{};
+};
+
+} // namespace perfring::detail

@@ -1,0 +1,32 @@
+// The CPU's own counter, and the steady clock that it is measured against.
+#pragma once
+
+#include <cstdint>
+
+namespace perfring::detail::os {
+
+std::uint64_t steady_ns() noexcept;
+
+#if defined(__x86_64__)
+inline constexpr bool HAS_COUNTER = true;
+inline std::uint64_t read_counter() noexcept {
+    return __builtin_ia32_rdtsc();
+}
+#elif defined(__aarch64__)
+inline constexpr bool HAS_COUNTER = true;
+inline std::uint64_t read_counter() noexcept {
+    std::uint64_t ticks = 0;
+    asm volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+}
+#else
+inline constexpr bool HAS_COUNTER = false;
+inline std::uint64_t read_counter() noexcept {
+    return steady_ns();
+}
+#endif
+
+/// Ticks a second. The first call takes 3 ms to measure it.
+std::uint64_t counter_rate() noexcept;
+
+} // namespace perfring::detail::os

@@ -1,0 +1,92 @@
+#include "os/counter.hpp"
+#include "os/system.hpp"
+#include "stats/arithmetic.hpp"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <ctime>
+#include <string_view>
+
+namespace perfring::detail::os {
+namespace {
+
+using FileText = std::array<char, 96>;
+
+std::string_view read_start(int file, FileText& text) noexcept {
+    const ssize_t size = file < 0 ? 0 : pread(file, text.data(), text.size(), 0);
+    return {text.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
+}
+
+/// schedstat holds time on a core, time in the run queue and a count of slices.
+std::optional<std::uint64_t> queue_time(std::string_view schedstat) noexcept {
+    const std::size_t space = schedstat.find(' ');
+    // A kernel that keeps no such figures writes zeros.
+    if (space == std::string_view::npos || schedstat.starts_with("0 0 0")) {
+        return std::nullopt;
+    }
+    std::uint64_t ns = 0;
+    std::from_chars(schedstat.data() + space + 1, schedstat.data() + schedstat.size(), ns);
+    return ns;
+}
+
+} // namespace
+
+bool counter_is_trustworthy() noexcept {
+    // The kernel tests the counter across cores, and stops using one that fails.
+    const int file = open("/sys/devices/system/clocksource/clocksource0/current_clocksource",
+                          O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return false;
+    }
+    FileText text{};
+    const std::string_view source = read_start(file, text);
+    ::close(file);
+    return HAS_COUNTER && (source == "tsc\n" || source == "arch_sys_counter\n");
+}
+
+std::size_t usable_size(void* block) noexcept {
+    return malloc_usable_size(block);
+}
+
+ThreadActivity ActivityReader::read() noexcept {
+    // A wait can end between a game's system call and its look at errno.
+    const int game_errno = errno;
+    if (!opened_) {
+        opened_ = true;
+        file_ = open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
+    }
+    ThreadActivity activity;
+    timespec cpu{};
+    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu) == 0) {
+        activity.cpu_ns = static_cast<std::uint64_t>(cpu.tv_sec) * NS_PER_SECOND +
+                          static_cast<std::uint64_t>(cpu.tv_nsec);
+    }
+    FileText text{};
+    activity.queue_ns = queue_time(read_start(file_, text));
+    rusage usage{};
+    if (getrusage(RUSAGE_THREAD, &usage) == 0) {
+        activity.minor_faults = usage.ru_minflt;
+        activity.major_faults = usage.ru_majflt;
+        activity.io_blocks = usage.ru_inblock + usage.ru_oublock;
+        activity.voluntary_switches = usage.ru_nvcsw;
+        activity.forced_switches = usage.ru_nivcsw;
+    }
+    errno = game_errno;
+    return activity;
+}
+
+void ActivityReader::forget_thread() noexcept {
+    if (file_ >= 0) {
+        ::close(file_);
+    }
+    file_ = -1;
+    opened_ = false;
+}
+
+} // namespace perfring::detail::os

@@ -1,0 +1,61 @@
+#include "os/system.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <csignal>
+#include <cstdlib>
+
+namespace perfring::detail::os {
+
+void* allocate_aligned(std::size_t size, std::size_t alignment) noexcept {
+    void* block = nullptr;
+    return posix_memalign(&block, std::max(alignment, sizeof(void*)), size) == 0 ? block : nullptr;
+}
+
+void ThreadExitHook::arm(void* value) noexcept {
+    std::uint64_t known = key_.load(std::memory_order_acquire);
+    if (known == 0) {
+        pthread_key_t key{};
+        if (pthread_key_create(&key, function_) != 0) {
+            return;
+        }
+        if (key_.compare_exchange_strong(known, std::uint64_t{key} + 1)) {
+            known = std::uint64_t{key} + 1;
+        } else {
+            pthread_key_delete(key);
+        }
+    }
+    pthread_setspecific(static_cast<pthread_key_t>(known - 1), value);
+}
+
+bool Thread::start(void* (*run)(void*), void* user) noexcept {
+    // A new thread inherits the mask.
+    sigset_t all{};
+    sigset_t before{};
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread{};
+    const bool started = pthread_create(&thread, nullptr, run, user) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    if (started) {
+        handle_ = std::bit_cast<std::uintptr_t>(thread);
+        process_ = getpid();
+    }
+    return started;
+}
+
+bool Thread::running() const noexcept {
+    return process_ == getpid();
+}
+
+void Thread::join() noexcept {
+    if (running()) {
+        pthread_join(std::bit_cast<pthread_t>(handle_), nullptr);
+        process_ = 0;
+    }
+}
+
+} // namespace perfring::detail::os

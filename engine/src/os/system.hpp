@@ -1,0 +1,69 @@
+// What core needs from the operating system. Each system implements it in files of its own.
+#pragma once
+
+#include <perfring/hitch.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace perfring::detail::os {
+
+/// Whether the CPU's counter runs at one rate and agrees between cores.
+bool counter_is_trustworthy() noexcept;
+
+/// At least the size that `block` was allocated with.
+std::size_t usable_size(void* block) noexcept;
+/// Null on failure. The block is freed by std::free.
+void* allocate_aligned(std::size_t size, std::size_t alignment) noexcept;
+
+/// Calls a function when a thread ends, after the destructors of its thread-local objects. It needs
+/// no construction or destruction, so it works outside main.
+class ThreadExitHook {
+public:
+    using Function = void (*)(void* value);
+
+    constexpr explicit ThreadExitHook(Function function) noexcept : function_(function) {}
+    /// For the calling thread. `value` must not be null.
+    void arm(void* value) noexcept;
+
+private:
+    Function function_;
+    std::atomic<std::uint64_t> key_ = 0; // the system's key, plus 1
+};
+
+/// A thread that takes none of the game's signals, and whose failure to start is not fatal.
+class Thread {
+public:
+    Thread() = default;
+    Thread(const Thread&) = delete;
+    Thread& operator=(const Thread&) = delete;
+
+    [[nodiscard]] bool start(void* (*run)(void*), void* user) noexcept;
+    /// False in the child of a fork, which has the object without the thread.
+    [[nodiscard]] bool running() const noexcept;
+    void join() noexcept;
+
+private:
+    std::uintptr_t handle_ = 0;
+    long process_ = 0;
+};
+
+/// Running totals for the calling thread. A reading makes three system calls.
+class ActivityReader {
+public:
+    ActivityReader() = default;
+    ~ActivityReader() { forget_thread(); }
+    ActivityReader(const ActivityReader&) = delete;
+    ActivityReader& operator=(const ActivityReader&) = delete;
+
+    [[nodiscard]] ThreadActivity read() noexcept;
+    /// Call it before reading on another thread.
+    void forget_thread() noexcept;
+
+private:
+    int file_ = -1;
+    bool opened_ = false;
+};
+
+} // namespace perfring::detail::os

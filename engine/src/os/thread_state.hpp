@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+namespace perfring::detail {
+
+struct Lane;
+struct HeapShard;
+class GpuSpanSink;
+
+/// All that perfring keeps for a thread. It is plain data, so it is there before the thread's first
+/// constructor and after its last destructor.
+struct ThreadState {
+    Lane* lane = nullptr;
+    HeapShard* shard = nullptr;
+    GpuSpanSink* gpu = nullptr;
+    std::uint32_t allocs = 0; ///< a running total, which wraps
+    std::uint16_t tag = 0;    ///< the innermost one entered
+    std::uint16_t name = 0;   ///< a label, or 0
+    bool lane_retired = false;
+    bool shard_retired = false;
+};
+
+// initial-exec: a shared build would otherwise make a call for every span and allocation.
+#if defined(__ELF__)
+[[gnu::tls_model("initial-exec")]]
+#endif
+inline constinit thread_local ThreadState this_thread;
+
+} // namespace perfring::detail

@@ -1,0 +1,28 @@
+#include "record/diagnostics.hpp"
+
+#include <cstdio>
+
+namespace perfring::detail {
+
+bool Diagnostics::is_new(std::string_view id) noexcept {
+    for (std::string_view& said : said_) {
+        if (said.empty()) {
+            said = id;
+            return true;
+        }
+        if (said == id) {
+            break;
+        }
+    }
+    return false;
+}
+
+void Diagnostics::write(std::string_view id, std::string_view text) const noexcept {
+    if (sink_.write != nullptr) {
+        sink_.write(sink_.user, {id, text});
+    } else {
+        std::fputs(Line("perfring: ", text, " [", id, "]\n").c_str(), stderr);
+    }
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,62 @@
+#include "record/lane.hpp"
+
+#include "heap/counted_malloc.hpp"
+#include "os/spin_lock.hpp"
+
+#include <mutex>
+#include <new>
+
+namespace perfring::detail {
+namespace {
+
+constinit SpinLock lock;
+constinit std::array<Lane*, MAX_LANES> lanes{};
+constinit std::atomic<std::size_t> lane_count = 0;
+
+/// Not `new`: a game's own operator may have spans in it.
+void* allocate(std::size_t bytes) noexcept {
+    const OwnAllocations own;
+    return counted_malloc(bytes);
+}
+
+} // namespace
+
+std::span<Lane* const> all_lanes() noexcept {
+    return {lanes.data(), lane_count.load()};
+}
+
+Lane* take_lane() noexcept {
+    const std::scoped_lock guard(lock);
+    for (Lane* lane : all_lanes()) {
+        if (!lane->taken.exchange(true, std::memory_order_acquire)) {
+            return lane;
+        }
+    }
+    const std::size_t count = lane_count.load();
+    void* const block = count < MAX_LANES ? allocate(sizeof(Lane)) : nullptr;
+    if (block == nullptr) {
+        return nullptr;
+    }
+    Lane* const lane = new (block) Lane;
+    lane->index = count;
+    lane->last_token = std::uint64_t{count} << TOKEN_LANE_SHIFT;
+    lane->taken.store(true);
+    lanes[count] = lane;
+    lane_count.store(count + 1);
+    return lane;
+}
+
+bool resize_lane(Lane& lane, std::size_t bytes) noexcept {
+    const std::size_t capacity = bytes / sizeof(Event);
+    if (lane.events == nullptr || lane.mask + 1 != capacity) {
+        counted_free(lane.events);
+        lane.events = static_cast<Event*>(allocate(bytes));
+        lane.mask = capacity - 1;
+    }
+    lane.head.store(0, std::memory_order_relaxed);
+    lane.tail.store(0, std::memory_order_relaxed);
+    lane.spans_dropped.store(0, std::memory_order_relaxed);
+    return lane.events != nullptr;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "record/frame_draft.hpp"
+#include "record/lane.hpp"
+#include "record/settings.hpp"
+#include "record/thread_table.hpp"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+namespace perfring::detail {
+
+/// The stretch of time that a drain collects, and where it goes.
+struct Drain {
+    const Settings& settings;
+    PathTable& paths;
+    ThreadTable& threads;
+    FrameDraft& draft;
+    std::uint32_t session = 0;
+    std::uint64_t start_ticks = 0;
+    std::uint64_t ticks = 0;
+    /// Clocks on two cores, read without a fence, may differ by this much.
+    std::uint64_t tolerance_ticks = 0;
+};
+
+using DepthCounts = std::array<std::size_t, MAX_DEPTH>;
+
+/// Turns one lane's events into spans, and remembers which are open from frame to frame.
+class LaneReader {
+public:
+    /// Fixes which events the next drain may read. Returns the most spans that they can give.
+    [[nodiscard]] std::size_t look(Lane& lane, std::uint32_t session) noexcept;
+    void count_depths(DepthCounts& counts) const noexcept;
+    /// On the frame thread's own lane, `allocs_now` is its running total.
+    void drain(const Drain& drain, std::optional<std::uint32_t> allocs_now) noexcept;
+    /// The innermost open spans will have no ends.
+    void forget(std::uint32_t count) noexcept { depth_ -= std::min(count, depth_); }
+    /// "Main", "audio", "Thread 3"
+    [[nodiscard]] std::string_view thread_name(const ThreadTable& threads) const noexcept {
+        return threads.entries()[thread_];
+    }
+
+private:
+    struct Open {
+        std::uint32_t path = 0;
+        std::uint32_t allocs = 0;
+        std::uint64_t start_ticks = 0;
+        StoredSpan* span = nullptr;
+    };
+
+    void name_thread(const Drain& drain) noexcept;
+    void resume_open_spans(const Drain& drain) noexcept;
+    void read_events(const Drain& drain) noexcept;
+    /// False if the event is not for this session.
+    [[nodiscard]] bool read_untimed(const Drain& drain, const Event& event) noexcept;
+    /// For a time outside the frame, or before `last`. None if it belongs to the next frame.
+    [[nodiscard]] std::optional<std::uint64_t> repair(const Drain& drain, std::uint64_t at,
+                                                      std::uint64_t last, bool first) noexcept;
+
+    Lane* lane_ = nullptr;
+    std::uint64_t tail_ = 0;
+    std::uint64_t head_ = 0;
+    std::uint32_t session_ = 0;
+    std::uint32_t depth_ = 0;
+    std::uint32_t last_allocs_ = 0;
+    LabelId name_ = 0;
+    std::uint16_t thread_ = 0;
+    bool frame_thread_ = false;
+    bool clock_fault_ = false;
+    std::array<Open, MAX_DEPTH + 1> stack_{}; // the root, then what is open
+};
+
+} // namespace perfring::detail

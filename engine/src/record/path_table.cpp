@@ -1,0 +1,51 @@
+#include "record/path_table.hpp"
+
+#include <bit>
+
+namespace perfring::detail {
+
+static_assert(static_cast<int>(SiteKind::profiler) == static_cast<int>(SpanKind::profiler) &&
+              static_cast<int>(SiteKind::wait) == static_cast<int>(SpanKind::wait));
+
+PathTable::PathTable(std::size_t max_paths)
+    : entries_(max_paths), phases_(max_paths), slots_(std::bit_ceil(max_paths) * 2),
+      shift_(32 - static_cast<unsigned>(std::countr_zero(slots_.size()))),
+      size_(COLLECTION_PATH + 1) {
+    entries_[UNTRACKED_PATH] = {.name = "(untracked)", .kind = SpanKind::untracked};
+    entries_[COLLECTION_PATH] = {.name = "(perfring)", .kind = SpanKind::profiler};
+}
+
+std::uint32_t PathTable::add(std::uint32_t parent, LabelId label) noexcept {
+    if (parent == 0) {
+        return 0;
+    }
+    // Names made at run time get half of the table, so that they cannot crowd out the rest.
+    const bool dynamic = labels[label].pool == NamePool::dynamic;
+    if (dynamic && dynamic_paths_ >= entries_.size() / 2) {
+        ++overflows_;
+        label = overflow_label(SiteKind::span);
+    }
+    const std::uint32_t key = parent << 16U | label_keys[label];
+    Slot& slot = slot_for(key);
+    if (slot.path != 0 || size_ == entries_.size()) {
+        return slot.path;
+    }
+
+    const auto path = static_cast<std::uint32_t>(size_++);
+    const bool root = parent >= FRAME_ROOT;
+    const Label& named = labels[label];
+    PathInfo& info = entries_[path];
+    info.parent = root ? 0 : parent;
+    info.name = named.name;
+    info.kind = static_cast<SpanKind>(named.kind);
+    info.frame_thread = root ? parent == FRAME_ROOT : entries_[parent].frame_thread;
+    info.idle = info.kind == SpanKind::wait || entries_[info.parent].idle;
+    info.file = named.file;
+    info.line = named.line;
+    phases_[path] = info.kind == SpanKind::phase ? path : phases_[info.parent];
+    dynamic_paths_ += dynamic ? 1 : 0;
+    slot = {key, path};
+    return path;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <perfring/span_event.hpp>
+
+#include "record/labels.hpp"
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace perfring::detail {
+
+/// Numbers the call paths. An entry never changes or moves once it is there.
+class PathTable {
+public:
+    /// Parents of outermost spans. Path 0 is one that did not fit, as are all of its children.
+    static constexpr std::uint32_t FRAME_ROOT = 0xFFFE;
+    static constexpr std::uint32_t OTHER_ROOT = 0xFFFF;
+
+    explicit PathTable(std::size_t max_paths);
+
+    [[nodiscard]] std::uint32_t find(std::uint32_t parent, LabelId label) noexcept {
+        const Slot& slot = slot_for(parent << 16U | label_keys[label]);
+        return slot.path != 0 ? slot.path : add(parent, label);
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    /// All the room there is, of which size() entries are in use.
+    [[nodiscard]] std::span<const PathInfo> entries() const noexcept { return entries_; }
+    /// The innermost phase that a path is in or is, or 0.
+    [[nodiscard]] std::uint32_t phase_of(std::uint32_t path) const noexcept {
+        return phases_[path];
+    }
+    /// Spans that became "(overflow)" since the last call.
+    [[nodiscard]] std::uint64_t take_overflows() noexcept { return std::exchange(overflows_, 0); }
+
+private:
+    struct Slot {
+        std::uint32_t key = 0;
+        std::uint32_t path = 0;
+    };
+
+    [[nodiscard]] Slot& slot_for(std::uint32_t key) noexcept {
+        std::uint32_t index = key * 0x9E37'79B1U >> shift_;
+        while (slots_[index].key != key && slots_[index].path != 0) {
+            index = (index + 1) & (UINT32_MAX >> shift_);
+        }
+        return slots_[index];
+    }
+    std::uint32_t add(std::uint32_t parent, LabelId label) noexcept;
+
+    std::vector<PathInfo> entries_;
+    std::vector<std::uint32_t> phases_;
+    std::vector<Slot> slots_;
+    unsigned shift_;
+    std::size_t size_ = 0;
+    std::size_t dynamic_paths_ = 0;
+    std::uint64_t overflows_ = 0;
+};
+
+} // namespace perfring::detail

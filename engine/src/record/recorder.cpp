@@ -1,0 +1,291 @@
+#include "record/recorder.hpp"
+
+#include "record/gpu_span_sink.hpp"
+#include "stats/arithmetic.hpp"
+
+#include <cmath>
+
+namespace perfring::detail {
+namespace {
+
+constexpr std::uint64_t SETTLE_FRAMES = 8;
+constexpr std::uint64_t SETTLE_NS = 100 * NS_PER_MS;
+
+} // namespace
+
+std::unique_ptr<Recorder> Recorder::create(const Config& config) {
+    const OwnAllocations own;
+    Diagnostics diagnostics(config.diagnostics);
+    const Config valid = checked(config, diagnostics);
+    auto settings = std::make_unique<Settings>(valid);
+    if (!settings->publish()) {
+        diagnostics.say("second-profiler",
+                        "there is a Profiler already, so this one records nothing; keep to one");
+        return nullptr;
+    }
+    return std::make_unique<Recorder>(valid, diagnostics, std::move(settings));
+}
+
+Recorder::Recorder(const Config& config, const Diagnostics& diagnostics,
+                   std::unique_ptr<Settings> settings)
+    : ring_frames_(config.frames), diagnostics_(diagnostics), settings_(std::move(settings)),
+      collector_(config, *settings_), loss_report_(diagnostics_, *settings_),
+      judge_(config.hitch_factor), budget_ms_(config.budget_ms),
+      store_(config.frames, detail_shares(config).ring_words, collector_.names),
+      ring_(&store_, config.frames), totals_(config.max_paths),
+      hitches_(config.max_paths, detail_shares(config).hitch_words, collector_.names),
+      growth_(settings_->heap.counts_tags() ? MAX_TAGS : 0), path_count_(collector_.paths.size()) {
+    settings_->set_recording(config.debug_tools);
+}
+
+Recorder::~Recorder() {
+    if (const LabelId label = collector_.unended_span(); label != 0) {
+        settings_->count(Fault::missing_end, label);
+    }
+    loss_report_.after_discard();
+    settings_->withdraw();
+}
+
+void Recorder::start_timing(std::uint32_t session) noexcept {
+    if (!ever_timed_) {
+        const std::uint64_t rate = settings_->ticks_per_second();
+        const std::scoped_lock lock(mutex_);
+        collector_.names.ticks_per_second = rate;
+    }
+    const bool new_thread = collector_.claim_thread();
+    const std::uint64_t now = settings_->now();
+    const std::uint64_t began_ns = os::steady_ns();
+    // What came before is no frame, but spans that are still open must be followed.
+    collector_.collect(session, now, 0);
+    loss_report_.after_discard();
+    if (std::exchange(ever_timed_, true) && change(now, start_ticks_) > 0) {
+        start_ns_ += ticks_to_ns(now - start_ticks_, collector_.names.ticks_per_second);
+    }
+    start_ticks_ = now;
+    timing_session_ = session;
+    heap_allocs_ = settings_->heap.read().allocs;
+    static_cast<void>(heartbeat_.take_alive_ns());
+    settings_->evidence.restart(collector_.frame_thread_in_wait(), new_thread);
+    collection_ns_ = os::steady_ns() - began_ns;
+}
+
+void Recorder::begin_frame() noexcept {
+    const std::uint32_t session = settings_->session();
+    ends_without_begin_ = 0;
+    if (session == 0 || announcing_) {
+        return;
+    }
+    if (session != timing_session_) {
+        start_timing(session);
+    }
+    if (this_thread.gpu != nullptr) {
+        this_thread.gpu->begin_frame(store_.next_seq() + 1);
+    }
+}
+
+void Recorder::discard_frame() noexcept {
+    timing_session_ = 0;
+    ends_without_begin_ = 0;
+}
+
+void Recorder::end_frame() {
+    if (announcing_) {
+        return;
+    }
+    if (budget_refused_.load(std::memory_order_relaxed)) {
+        diagnostics_.say("bad-budget", "set_budget_ms takes 0 to 60,000; the budget is unchanged");
+    }
+    const std::uint32_t session = settings_->session();
+    if (session != 0 && session == timing_session_) {
+        record_frame();
+        announce_hitches();
+        return;
+    }
+    timing_session_ = 0;
+    if (session == 0) {
+        flush();
+    } else if (++ends_without_begin_ == 3) {
+        diagnostics_.say("no-begin-frame", "nothing is recorded until begin_frame is called");
+    }
+}
+
+std::optional<HeapCounts> Recorder::read_heap() noexcept {
+    if (!settings_->heap.counts()) {
+        return std::nullopt;
+    }
+    const MemoryReading heap = settings_->heap.read();
+    return HeapCounts{heap.live_bytes, heap.peak_bytes,
+                      excess(heap.allocs, std::exchange(heap_allocs_, heap.allocs))};
+}
+
+void Recorder::record_frame() noexcept {
+    const std::uint64_t now = settings_->now();
+    const std::uint64_t began_ns = os::steady_ns();
+    const std::uint64_t rate = collector_.names.ticks_per_second;
+    const std::int64_t elapsed = change(now, start_ticks_);
+    const std::uint64_t ticks = elapsed > 0 ? magnitude(elapsed) : 0;
+    const std::uint64_t frame_ns = ticks_to_ns(ticks, rate);
+
+    EvidenceMeter& evidence = settings_->evidence;
+    ThreadActivity activity;
+    if (collector_.claim_thread()) {
+        evidence.restart(collector_.frame_thread_in_wait(), true);
+    } else {
+        activity = evidence.end_frame(frame_ns);
+    }
+    collector_.collect(timing_session_, start_ticks_, ticks);
+    FrameRecord frame = collector_.finish(frame_ns, evidence.clock_is_real() ? collection_ns_ : 0);
+    frame.spans_dropped += loss_report_.after_frame(collector_);
+    loss_report_.clock_fault(elapsed < 0 && collector_.faults().clock == 0 ? 1 : 0);
+    frame.frame = store_.next_seq() + 1;
+    frame.start_ns = start_ns_;
+    frame.heap = read_heap();
+    frame.section = section_;
+
+    // A counter that falls by over a second was reset, as some are by a suspend.
+    const bool was_reset = elapsed < 0 && magnitude(elapsed) > rate;
+    const bool stood_still = excess(frame_ns, heartbeat_.take_alive_ns()) > PAUSE_NS;
+    const auto budget_ns = static_cast<std::uint64_t>(std::llround(budget_ms_.load() * 1e6));
+    judge_.judge(frame, {budget_ns, expect_slow_, was_reset || stood_still});
+
+    start_ticks_ = now;
+    start_ns_ += frame_ns;
+    {
+        const std::scoped_lock lock(mutex_);
+        publish(frame, activity);
+    }
+    collection_ns_ = os::steady_ns() - began_ns;
+}
+
+void Recorder::publish(const FrameRecord& frame, const ThreadActivity& activity) noexcept {
+    path_count_ = collector_.paths.size();
+    thread_count_ = collector_.threads.size();
+    collector_.threads.name_frame_thread(this_thread.name);
+    // A frame must be judged while it still has its spans.
+    settle_before(store_.first_to_keep_detail(frame));
+    store_.push(frame, activity);
+    totals_.add(frame);
+    settings_->frames_ended.store(frame.frame);
+    deliver_gpu_times();
+    settle_before(first_unripe());
+    watch_heap();
+    losses_ = loss_report_.losses();
+}
+
+void Recorder::watch_heap() noexcept {
+    if (growth_.empty() || start_ns_ < next_heap_sample_ns_) {
+        return;
+    }
+    next_heap_sample_ns_ = (start_ns_ / GrowthWatch::SAMPLE_NS + 1) * GrowthWatch::SAMPLE_NS;
+    for (TagId tag = 0, count = static_cast<TagId>(tag_count()); tag < count; ++tag) {
+        growth_[tag].sample(start_ns_, settings_->heap.read_tag(tag).live_bytes);
+    }
+}
+
+void Recorder::deliver_gpu_times() noexcept {
+    for (GpuInbox::Letter& letter : gpu_inbox_.letters) {
+        if (letter.frame == 0 || letter.frame == store_.next_seq() + 1) {
+            continue;
+        }
+        const std::uint64_t seq = std::exchange(letter.frame, 0) - 1;
+        if (!store_.has(seq) || store_.at(seq).copy.record().times.gpu_ns) {
+            ++gpu_inbox_.dropped;
+            continue;
+        }
+        store_.set_gpu(seq, letter.gpu_ns, std::span(letter.passes).first(letter.pass_count));
+        if (store_.at(seq).copy.record().status != FrameStatus::pause) {
+            totals_.add_gpu(letter.gpu_ns);
+        }
+    }
+}
+
+std::uint64_t Recorder::first_unripe() const noexcept {
+    std::uint64_t seq = next_to_settle_;
+    for (; seq < store_.next_seq(); ++seq) {
+        const FrameRecord& frame = store_.at(seq).copy.record();
+        if (!frame.times.gpu_ns && store_.next_seq() - frame.frame < SETTLE_FRAMES &&
+            start_ns_ - (frame.start_ns + frame.times.frame_ns) < SETTLE_NS) {
+            break;
+        }
+    }
+    return seq;
+}
+
+void Recorder::settle_before(std::uint64_t seq) noexcept {
+    for (; next_to_settle_ < seq; ++next_to_settle_) {
+        const auto earlier = [&](std::uint64_t back) {
+            return next_to_settle_ >= back ? &store_.at(next_to_settle_ - back).copy.record()
+                                           : nullptr;
+        };
+        const StoredFrame& stored = store_.at(next_to_settle_);
+        hitches_.settle(stored.copy.record(), stored.activity, {earlier(2), earlier(1)});
+    }
+}
+
+void Recorder::flush() {
+    if (announcing_) {
+        return;
+    }
+    {
+        const std::scoped_lock lock(mutex_);
+        deliver_gpu_times();
+        settle_before(store_.next_seq());
+        hitches_.end_run();
+    }
+    judge_.end_run();
+    announce_hitches();
+}
+
+void Recorder::announce_hitches() {
+    if (gpu_inbox_.dropped.load(std::memory_order_relaxed) != 0) {
+        diagnostics_.say("gpu-time-dropped",
+                         "a GPU time was for no frame in the ring, came twice "
+                         "or had over ",
+                         MAX_GPU_PASSES, " passes");
+    }
+    // The callback may throw, or call back in.
+    struct Flag {
+        bool& flag;
+        ~Flag() { flag = false; }
+    };
+    const Flag guard{announcing_ = true};
+    while (const KeptHitch* kept = hitches_.next_to_announce()) {
+        if (on_hitch_ && kept->copy.hitch().kind != HitchKind::pause) {
+            std::array<FrameRecord, KEPT_FRAMES> frames;
+            on_hitch_(kept->view(frames));
+        }
+    }
+}
+
+void Recorder::on_hitch(std::function<void(const Hitch&)> callback) {
+    if (announcing_) {
+        diagnostics_.say("callback-replaced", "on_hitch cannot be called from its own callback");
+        return;
+    }
+    on_hitch_ = std::move(callback);
+}
+
+void Recorder::begin_section(std::string_view name, bool expect_slow) noexcept {
+    const LabelId label = intern_name(name, SiteKind::mark, NamePool::section);
+    const std::scoped_lock lock(mutex_);
+    section_ = totals_.section(labels[label].name, expect_slow);
+    expect_slow_ = expect_slow;
+}
+
+void Recorder::set_budget_ms(double budget_ms) noexcept {
+    if (is_valid_budget(budget_ms)) {
+        budget_ms_.store(budget_ms);
+    } else {
+        budget_refused_.store(true);
+    }
+}
+
+void Recorder::set_gpu_time(std::uint64_t frame, std::uint64_t gpu_ns,
+                            std::span<const GpuPass> passes) noexcept {
+    if (settings_->session() != 0) {
+        const std::scoped_lock lock(mutex_);
+        gpu_inbox_.post(frame, gpu_ns, passes);
+    }
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <perfring/capture.hpp>
+#include <perfring/config.hpp>
+#include <perfring/ring.hpp>
+
+#include "heap/growth.hpp"
+#include "hitch/frame_judge.hpp"
+#include "hitch/tracker.hpp"
+#include "record/collector.hpp"
+#include "record/diagnostics.hpp"
+#include "record/frame_store.hpp"
+#include "record/gpu_inbox.hpp"
+#include "record/heartbeat.hpp"
+#include "record/limits.hpp"
+#include "record/loss_report.hpp"
+#include "record/run_totals.hpp"
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+
+namespace perfring::detail {
+
+/// What is behind a Profiler, whose comments are its contract.
+class Recorder {
+public:
+    /// Null if there is one already.
+    static std::unique_ptr<Recorder> create(const Config& config);
+
+    Recorder(const Config& config, const Diagnostics& diagnostics,
+             std::unique_ptr<Settings> settings);
+    ~Recorder();
+    Recorder(const Recorder&) = delete;
+    Recorder& operator=(const Recorder&) = delete;
+
+    void begin_frame() noexcept;
+    void end_frame();
+    void discard_frame() noexcept;
+    void begin_section(std::string_view name, bool expect_slow) noexcept;
+    void set_budget_ms(double budget_ms) noexcept;
+    void set_gpu_time(std::uint64_t frame, std::uint64_t gpu_ns,
+                      std::span<const GpuPass> passes) noexcept;
+    void on_hitch(std::function<void(const Hitch&)> callback);
+    void flush();
+
+    void capture(CaptureData& into, CaptureDetail detail) const;
+    [[nodiscard]] const PerfRing& ring() const noexcept { return ring_; }
+    [[nodiscard]] Settings& settings() const noexcept { return *settings_; }
+    [[nodiscard]] Heartbeat& heartbeat() noexcept { return heartbeat_; }
+    [[nodiscard]] Diagnostics& diagnostics() noexcept { return diagnostics_; }
+
+private:
+    void start_timing(std::uint32_t session) noexcept;
+    void record_frame() noexcept;
+    [[nodiscard]] std::optional<HeapCounts> read_heap() noexcept;
+    /// These four need the lock.
+    void publish(const FrameRecord& frame, const ThreadActivity& activity) noexcept;
+    void watch_heap() noexcept;
+    void deliver_gpu_times() noexcept;
+    void settle_before(std::uint64_t seq) noexcept;
+    /// Returns the first frame that need not settle yet.
+    [[nodiscard]] std::uint64_t first_unripe() const noexcept;
+    void announce_hitches();
+
+    /// These lock for themselves.
+    [[nodiscard]] std::uint64_t capture_summary(CaptureData& into, CaptureDetail detail) const;
+    void capture_frames(CaptureData& into, CaptureDetail detail, std::uint64_t end_seq) const;
+    void capture_hitches(CaptureData& into) const;
+
+    // The frame thread's own.
+    std::size_t ring_frames_;
+    Diagnostics diagnostics_;
+    std::unique_ptr<Settings> settings_;
+    Collector collector_;
+    LossReport loss_report_;
+    FrameJudge judge_;
+    Heartbeat heartbeat_;
+    std::function<void(const Hitch&)> on_hitch_;
+    bool announcing_ = false;
+    bool ever_timed_ = false;
+    unsigned ends_without_begin_ = 0;
+    std::uint32_t timing_session_ = 0; // 0 while no frame is being timed
+    std::uint64_t start_ticks_ = 0;
+    std::uint64_t start_ns_ = 0;
+    std::uint64_t collection_ns_ = 0;
+    std::uint64_t heap_allocs_ = 0;
+    std::uint64_t next_heap_sample_ns_ = 0;
+    std::uint64_t next_to_settle_ = 0;
+    std::uint32_t section_ = 0;
+    bool expect_slow_ = false;
+
+    std::atomic<double> budget_ms_;
+    std::atomic<bool> budget_refused_ = false;
+
+    // Changed by the frame thread under the lock, and read by others under it.
+    mutable std::mutex mutex_;
+    FrameStore store_;
+    PerfRing ring_;
+    RunTotals totals_;
+    HitchTracker hitches_;
+    GpuInbox gpu_inbox_;
+    std::vector<GrowthWatch> growth_;
+    Losses losses_{};
+    std::size_t path_count_;
+    std::size_t thread_count_ = 1;
+};
+
+} // namespace perfring::detail

@@ -1,0 +1,91 @@
+// The hot path: no lock, no allocation and no system call. Anything unusual goes to Writer.
+#include <perfring/span.hpp>
+
+#include "os/counter.hpp"
+#include "record/gpu_span_sink.hpp"
+#include "record/writer.hpp"
+
+namespace perfring::detail {
+namespace {
+
+// Kept out of line, so that the fast path needs no stack frame.
+[[gnu::noinline]] std::uint64_t open_slowly(std::uint32_t site, bool scoped) noexcept {
+    return Writer().open(site, scoped);
+}
+
+[[gnu::noinline]] void close_slowly(std::uint64_t token) noexcept {
+    Writer().close(token);
+}
+
+bool is_fast(const Lane* lane) noexcept {
+    return lane != nullptr &&
+           lane->fast_session.load(std::memory_order_relaxed) == load_relaxed(recording_session);
+}
+
+[[gnu::always_inline]] inline std::uint64_t open(std::uint32_t site) noexcept {
+    Lane* const lane = this_thread.lane;
+    if (!is_fast(lane) || lane->head.load(std::memory_order_relaxed) >= lane->limit ||
+        lane->depth == MAX_DEPTH) [[unlikely]] {
+        return open_slowly(site, true);
+    }
+    const std::uint64_t token = ++lane->last_token;
+    lane->push(token, site);
+    lane->write(
+        {os::read_counter(), this_thread.allocs, static_cast<LabelId>(site), EventType::begin});
+    return token;
+}
+
+} // namespace
+
+std::uint64_t open_site(Site& site) noexcept {
+    return open(site_id(site));
+}
+
+std::uint64_t open_special_site(Site& site) noexcept {
+    return open_slowly(site_id(site), true);
+}
+
+std::uint64_t open_named(Text name, bool scoped) noexcept {
+    const LabelId label = intern_name({name.data, name.size}, SiteKind::span, NamePool::dynamic);
+    const std::uint32_t site = pack_site(label, labels[label].tag);
+    return scoped ? open(site) : open_slowly(site, false);
+}
+
+void close(std::uint64_t token) noexcept {
+    Lane* const lane = this_thread.lane;
+    if (!is_fast(lane) || lane->depth == 0 || lane->stack[lane->depth - 1].token != token)
+        [[unlikely]] {
+        close_slowly(token);
+        return;
+    }
+    this_thread.tag = lane->stack[--lane->depth].previous_tag;
+    lane->write({os::read_counter(), this_thread.allocs, 0, EventType::end});
+}
+
+void write_counter(Site& site, double value) noexcept {
+    Writer().counter(static_cast<LabelId>(site_id(site)), value);
+}
+
+void write_mark(Site& site) noexcept {
+    Writer().mark(static_cast<LabelId>(site_id(site)));
+}
+
+void set_thread_name(Text name) noexcept {
+    const LabelId label = intern_name({name.data, name.size}, SiteKind::mark, NamePool::thread);
+    if (std::exchange(this_thread.name, label) != label && this_thread.lane != nullptr) {
+        Writer().rename();
+    }
+}
+
+std::uint64_t open_gpu_site(Site& site) noexcept {
+    GpuSpanSink* const sink = this_thread.gpu;
+    return sink != nullptr ? sink->begin_pass(labels[static_cast<LabelId>(site_id(site))].name) : 0;
+}
+
+void close_gpu(std::uint64_t token) noexcept {
+    if (this_thread.gpu != nullptr) {
+        this_thread.gpu->end_pass(token);
+    }
+}
+
+} // namespace perfring::detail

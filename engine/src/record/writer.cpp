@@ -1,0 +1,279 @@
+#include "record/writer.hpp"
+
+#include "os/system.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace perfring::detail {
+
+Writer::Writer() noexcept {
+    static constinit os::ThreadExitHook exit_hook(retire);
+    if (this_thread.lane == nullptr && !this_thread.lane_retired) {
+        this_thread.lane = take_lane();
+        if (this_thread.lane != nullptr) {
+            exit_hook.arm(this_thread.lane);
+        }
+    }
+    // Already in use: the game's clock or allocator has spans of its own, which would never end.
+    reentered_ = this_thread.lane != nullptr && this_thread.lane->in_use.exchange(true);
+    if (this_thread.lane == nullptr || reentered_) {
+        return;
+    }
+    lane_ = this_thread.lane;
+    settings_ = Settings::published();
+    const std::uint32_t session = settings_ != nullptr ? settings_->session() : 0;
+    if (session != 0 && session != lane_->session) {
+        join_session(session);
+    }
+    recording_ = session != 0 && session == lane_->session;
+    const std::uint32_t fast = recording_ && settings_->allows_fast_path() ? session : NO_SESSION;
+    if (lane_->fast_session.load() != fast) {
+        lane_->fast_session.store(fast);
+    }
+    close_those_ended_elsewhere();
+}
+
+Writer::~Writer() {
+    if (lane_ == nullptr) {
+        return;
+    }
+    // The fast path stops short of the last eighth, and of the room for every end.
+    const std::uint64_t capacity = lane_->mask + 1;
+    lane_->limit =
+        recording_ && lane_->dropped_depth == 0
+            ? lane_->tail.load(std::memory_order_acquire) + capacity - capacity / 8 - MAX_DEPTH - 4
+            : 0;
+    lane_->in_use.store(false, std::memory_order_release);
+}
+
+void Writer::retire(void* lane) {
+    {
+        Writer writer;
+        while (writer.lane_ != nullptr && writer.lane_->depth > 0) {
+            writer.count(Fault::missing_end, writer.lane_->stack[writer.lane_->depth - 1].label);
+            writer.pop();
+        }
+    }
+    this_thread.lane = nullptr;
+    this_thread.lane_retired = true;
+    Lane& retired = *static_cast<Lane*>(lane);
+    retired.session = 0;
+    retired.fast_session.store(NO_SESSION);
+    retired.taken.store(false, std::memory_order_release);
+}
+
+void Writer::join_session(std::uint32_t session) noexcept {
+    // What is open began unseen by this session's reader, so it ends unseen too.
+    for (std::uint32_t depth = 0; depth < lane_->depth; ++depth) {
+        if ((lane_->stack[depth].token & SLOW_TOKEN) == 0) {
+            lane_->stack[depth].token |= SLOW_TOKEN;
+            lane_->slow_stack[depth] = {};
+        }
+        SlowSpan& span = lane_->slow_stack[depth];
+        span.recorded = span.dropped = span.outermost_wait = false;
+    }
+    lane_->dropped_depth = 0;
+    lane_->in_wait = false;
+    if (lane_->generation.load(std::memory_order_relaxed) != settings_->generation()) {
+        if (!resize_lane(*lane_, settings_->buffer_bytes)) {
+            return;
+        }
+        lane_->long_spans = {};
+        lane_->generation.store(settings_->generation(), std::memory_order_release);
+    }
+    if (has_room(1)) {
+        lane_->write({session, this_thread.allocs, this_thread.name, EventType::hello});
+        lane_->session = session;
+    }
+}
+
+void Writer::close_those_ended_elsewhere() noexcept {
+    for (std::atomic<std::uint64_t>& slot : lane_->ended_elsewhere) {
+        if (slot.load() != 0) {
+            close_own(slot.exchange(0));
+        }
+    }
+}
+
+bool Writer::has_room(std::uint64_t events) const noexcept {
+    const std::uint64_t used =
+        lane_->head.load(std::memory_order_relaxed) - lane_->tail.load(std::memory_order_acquire);
+    return used + lane_->depth + events <= lane_->mask + 1;
+}
+
+SlowSpan Writer::top() const noexcept {
+    const std::uint32_t depth = lane_->depth - 1;
+    return (lane_->stack[depth].token & SLOW_TOKEN) != 0 ? lane_->slow_stack[depth]
+                                                         : SlowSpan{.recorded = true};
+}
+
+void Writer::count(Fault fault, LabelId label) noexcept {
+    if (recording_) {
+        settings_->count(fault, label);
+    }
+}
+
+void Writer::close_forgotten(LabelId label, std::uint64_t frame) noexcept {
+    std::uint32_t first = lane_->depth;
+    while (first > 0 && lane_->stack[first - 1].label == label &&
+           (lane_->stack[first - 1].token & SLOW_TOKEN) != 0 &&
+           !lane_->slow_stack[first - 1].scoped) {
+        --first;
+    }
+    if (first < lane_->depth && frame >= lane_->slow_stack[first].frame + 2) {
+        while (lane_->depth > first) {
+            count(Fault::missing_end, label);
+            pop();
+        }
+    }
+}
+
+std::uint64_t Writer::open(std::uint32_t site, bool scoped) noexcept {
+    if (lane_ == nullptr || settings_ == nullptr || settings_->session() == 0) {
+        spans_without_lane += lane_ == nullptr && !reentered_ ? 1 : 0;
+        return 0;
+    }
+    const auto label = static_cast<LabelId>(site);
+    SlowSpan span{.scoped = scoped, .frame = settings_->frames_ended.load()};
+    if (!scoped) {
+        close_forgotten(label, span.frame);
+    }
+    if (lane_->depth == MAX_DEPTH) {
+        count(Fault::too_deep, label);
+        return 0;
+    }
+
+    const SiteKind kind = labels[label].kind;
+    if (kind != SiteKind::asset) {
+        // The deeper the span, the less of the last eighth it may use, so outer ones are kept.
+        const std::uint64_t reserve = (lane_->mask + 1) / 64 * std::min(lane_->depth, 8U);
+        span.recorded = recording_ && lane_->dropped_depth == 0 && has_room(reserve + 2);
+        span.dropped = !span.recorded;
+    }
+    if (span.dropped) {
+        ++lane_->dropped_depth;
+        lane_->spans_dropped.fetch_add(1, std::memory_order_relaxed);
+    }
+    if (settings_->heap.follows_spans()) {
+        span.entered_generation = settings_->generation();
+        span.entered_previous = settings_->heap.enter(static_cast<TagId>(site >> 16U));
+    }
+    if (span.recorded) {
+        lane_->write({settings_->now(), this_thread.allocs, label, EventType::begin});
+        if (kind == SiteKind::wait && !lane_->in_wait) {
+            lane_->in_wait = span.outermost_wait = true;
+            if (settings_->frame_lane.load() == lane_) {
+                settings_->evidence.begin_wait();
+            }
+        }
+    }
+    lane_->slow_stack[lane_->depth] = span;
+    lane_->push(++lane_->last_token | SLOW_TOKEN, site);
+    return lane_->last_token;
+}
+
+void Writer::pop() noexcept {
+    const SlowSpan span = top();
+    if (span.outermost_wait) {
+        lane_->in_wait = false;
+        if (recording_ && settings_->frame_lane.load() == lane_) {
+            settings_->evidence.end_wait();
+        }
+    }
+    if (span.recorded && recording_) {
+        lane_->write({settings_->now(), this_thread.allocs, 0, EventType::end});
+    }
+    if (settings_ != nullptr && span.entered_generation == settings_->generation()) {
+        settings_->heap.leave(span.entered_previous);
+    }
+    lane_->dropped_depth -= span.dropped ? 1 : 0;
+    this_thread.tag = lane_->stack[--lane_->depth].previous_tag;
+}
+
+bool Writer::close_own(std::uint64_t token) noexcept {
+    for (std::uint32_t depth = lane_->depth; depth-- > 0;) {
+        if ((lane_->stack[depth].token & ~SLOW_TOKEN) == token) {
+            while (lane_->depth > depth + 1) {
+                count(Fault::missing_end, lane_->stack[lane_->depth - 1].label);
+                pop();
+            }
+            pop();
+            return true;
+        }
+    }
+    for (LongSpan& span : lane_->long_spans) {
+        if (span.token == token && !span.ended) {
+            span = recording_ ? LongSpan{token, span.label, true, settings_->now()} : LongSpan{};
+            return true;
+        }
+    }
+    return false;
+}
+
+void Writer::close(std::uint64_t token) noexcept {
+    const std::size_t index = token >> TOKEN_LANE_SHIFT;
+    if (lane_ == nullptr) {
+        return;
+    }
+    if (index == lane_->index || index >= all_lanes().size()) {
+        if (!close_own(token)) {
+            count(Fault::extra_end, 0);
+        }
+        return;
+    }
+    // Only its own thread may write the end, which it does the next time that it records.
+    count(Fault::end_on_other_thread, 0);
+    Lane& owner = *all_lanes()[index];
+    for (std::atomic<std::uint64_t>& slot : owner.ended_elsewhere) {
+        std::uint64_t empty = 0;
+        if (slot.compare_exchange_strong(empty, token)) {
+            break;
+        }
+    }
+    owner.fast_session.store(NO_SESSION);
+}
+
+void Writer::write_value(const Event& event) noexcept {
+    if (has_room((lane_->mask + 1) / 16)) {
+        lane_->write(event);
+    } else {
+        count(Fault::value_dropped, event.label);
+    }
+}
+
+void Writer::counter(LabelId label, double value) noexcept {
+    if (recording_) {
+        write_value({std::bit_cast<std::uint64_t>(value), 0, label, EventType::counter});
+    }
+}
+
+void Writer::mark(LabelId label) noexcept {
+    if (recording_) {
+        write_value({settings_->now(), this_thread.allocs, label, EventType::mark});
+    }
+}
+
+void Writer::rename() noexcept {
+    if (recording_) {
+        write_value({0, 0, this_thread.name, EventType::rename});
+    }
+}
+
+std::uint32_t Writer::detach_unscoped() noexcept {
+    std::uint32_t recorded = 0;
+    while (lane_ != nullptr && lane_->depth > 0 && !top().scoped) {
+        const OpenSpan& open = lane_->stack[lane_->depth - 1];
+        // A free slot has the lowest token of all, and failing that the oldest span has.
+        LongSpan& slot = *std::ranges::min_element(lane_->long_spans, {}, &LongSpan::token);
+        if (slot.token != 0) {
+            count(Fault::missing_end, slot.label);
+        }
+        slot = {open.token & ~SLOW_TOKEN, open.label};
+        recorded += std::exchange(lane_->slow_stack[lane_->depth - 1].recorded, false) ? 1U : 0U;
+        pop();
+    }
+    return recorded;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,107 @@
+#include "report/figures.hpp"
+
+#include "hitch/typicals.hpp"
+#include "record/run_totals.hpp"
+#include "stats/arithmetic.hpp"
+
+#include <algorithm>
+#include <memory>
+
+namespace perfring::detail {
+namespace {
+
+bool counts_for_paths(const FrameRecord& frame) noexcept {
+    return frame.has_detail && frame.status != FrameStatus::pause;
+}
+
+} // namespace
+
+FrameFigures frame_figures(std::span<const FrameRecord> frames,
+                           std::span<std::uint64_t> scratch) noexcept {
+    const auto gather = [&](auto sample_of) { return gather_samples(frames, scratch, sample_of); };
+    FrameFigures figures;
+    const auto times = gather([](const FrameRecord& frame) { return frame.times.frame_ns; });
+    figures.frame = time_stats(times);
+    figures.lows = one_percent_lows(times);
+    figures.busy = time_stats(gather([](const FrameRecord& frame) { return frame.times.busy_ns; }));
+    figures.gpu = time_stats(gather([](const FrameRecord& frame) { return frame.times.gpu_ns; }));
+    figures.typical_profiler_ns =
+        median(gather([](const FrameRecord& frame) { return frame.profiler_ns; }));
+    const auto allocs = gather([](const FrameRecord& frame) {
+        return frame.heap ? std::optional(frame.heap->allocs) : std::nullopt;
+    });
+    if (!allocs.empty()) {
+        figures.typical_allocs = median(allocs);
+    }
+    figures.over_budget = magnitude(std::ranges::count_if(frames, is_over_budget));
+    return figures;
+}
+
+FrameFigures frame_figures(std::span<const FrameRecord> frames) {
+    std::vector<std::uint64_t> scratch(frames.size());
+    return frame_figures(frames, scratch);
+}
+
+std::vector<PathFigures> path_figures(std::span<const FrameRecord> frames, std::size_t path_count) {
+    std::vector<std::vector<const PathTime*>> runs(path_count);
+    std::size_t frame_count = 0;
+    for (const FrameRecord& frame : frames) {
+        if (counts_for_paths(frame)) {
+            ++frame_count;
+            for (const PathTime& time : frame.paths) {
+                runs[time.path].push_back(&time);
+            }
+        }
+    }
+    std::vector<PathFigures> figures;
+    std::vector<std::uint64_t> samples;
+    for (std::uint32_t path = 0; path < path_count; ++path) {
+        const auto stats_of = [&](auto field) {
+            samples.assign(frame_count, 0);
+            std::ranges::transform(runs[path], samples.begin(), field);
+            return time_stats(samples);
+        };
+        const auto mean_of = [&](auto field) {
+            return static_cast<double>(stats_of(field).total_ns) / static_cast<double>(frame_count);
+        };
+        if (!runs[path].empty()) {
+            figures.push_back({path, stats_of(&PathTime::total_ns), stats_of(&PathTime::self_ns),
+                               mean_of(&PathTime::calls), mean_of(&PathTime::allocs)});
+        }
+    }
+    return figures;
+}
+
+FrameComparison compare_with_typical(const Capture& capture, const FrameRecord& frame) {
+    const auto typicals = std::make_unique<Typicals>(capture.paths().size());
+    std::size_t count = 0;
+    for (const FrameRecord& earlier :
+         frames_between(capture.frames(), excess(frame.frame, TYPICAL_FRAMES), frame.frame - 1)) {
+        if (counts_for_paths(earlier) && earlier.section == frame.section) {
+            typicals->add(earlier, {});
+            ++count;
+        }
+    }
+    FrameComparison comparison{.changes = {}, .has_typical = count >= MIN_PERCENTILE_SAMPLES};
+    for (const PathTime& time : frame.paths) {
+        comparison.changes.push_back(typicals->compare(time));
+    }
+    return comparison;
+}
+
+std::span<const FrameRecord> frames_between(std::span<const FrameRecord> frames,
+                                            std::uint64_t first, std::uint64_t last) noexcept {
+    const auto begin = std::ranges::lower_bound(frames, first, {}, &FrameRecord::frame);
+    return {begin, std::ranges::upper_bound(begin, frames.end(), last, {}, &FrameRecord::frame)};
+}
+
+const Hitch* hitch_of(const Capture& capture, std::uint64_t frame) noexcept {
+    for (const Hitch& hitch : capture.hitches()) {
+        if (frame >= hitch.first_frame && frame - hitch.first_frame < hitch.frame_count) {
+            return &hitch;
+        }
+    }
+    return nullptr;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,52 @@
+// The colours of every view. Status colours stay apart under colour blindness.
+#pragma once
+
+#include <perfring/frame.hpp>
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace perfring::detail {
+
+/// 0xRRGGBB
+using Rgb = std::uint32_t;
+
+inline constexpr Rgb SURFACE = 0x14171C;
+inline constexpr Rgb RAISED = 0x1E232B;
+inline constexpr Rgb TEXT = 0xE8EAED;
+inline constexpr Rgb LABEL = 0x9AA3AF;
+inline constexpr Rgb GRID = 0x2A2F38;
+inline constexpr Rgb SELECTED = 0x364152;
+inline constexpr Rgb IN_BUDGET = 0x6B7F99;
+inline constexpr Rgb OVER_BUDGET = 0xFFE08A;
+inline constexpr Rgb HITCH = 0xF2622E;
+inline constexpr Rgb ACCENT = 0x56B4E9;
+/// Time that is nobody's phase or span.
+inline constexpr Rgb UNNAMED = 0x7C8594;
+
+Rgb status_colour(FrameStatus status) noexcept;
+
+/// Gives each name a colour for the whole run. They are dealt out in turn, since two of a game's
+/// three or four phases would often hash to the same one.
+class NameColours {
+public:
+    /// Takes in the paths that are new since the last call.
+    void update(std::span<const PathInfo> paths);
+
+    [[nodiscard]] Rgb of_path(std::uint32_t path) const noexcept;
+    [[nodiscard]] Rgb of_phase(std::string_view name) const noexcept;
+    /// By turn, for things that have no path.
+    [[nodiscard]] static Rgb nth(std::size_t index) noexcept;
+
+private:
+    using ByName = std::map<std::string, Rgb, std::less<>>;
+
+    std::vector<Rgb> by_path_;
+    ByName phases_;
+    ByName spans_;
+};
+
+} // namespace perfring::detail

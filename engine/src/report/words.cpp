@@ -1,0 +1,80 @@
+#include "report/words.hpp"
+
+#include "heap/tags.hpp"
+#include "stats/arithmetic.hpp"
+
+namespace perfring::detail {
+
+Word ms_text(std::optional<std::uint64_t> ns, int decimals) noexcept {
+    return ns ? Word(Ms{*ns, decimals}) : Word(NO_DATA);
+}
+
+Word duration_text(std::uint64_t ns) noexcept {
+    const double seconds = to_ms(ns) / 1000;
+    if (seconds < 0.9995) {
+        return Word(Ms{ns, 0}, " ms");
+    }
+    if (seconds < 100) {
+        return Word(Fixed{seconds}, " s");
+    }
+    return seconds < 6000 ? Word(Fixed{seconds / 60, 0}, " min")
+                          : Word(Fixed{seconds / 3600}, " h");
+}
+
+std::string_view cause_word(std::string_view cause) noexcept {
+    for (const auto& [name, word] : {std::pair<std::string_view, std::string_view>{"io", "disk"},
+                                     {"cpu", "CPU"},
+                                     {"gpu", "GPU"},
+                                     {"page_faults", "page faults"}}) {
+        if (cause == name) {
+            return word;
+        }
+    }
+    return cause;
+}
+
+std::string_view suspect_name(const Capture& capture, std::uint32_t path) noexcept {
+    return path != 0 && path < capture.paths().size() ? capture.paths()[path].name : "no suspect";
+}
+
+void write_pattern(TextWriter& out, const HitchGroup& group) noexcept {
+    out << Printable{cause_word(group.cause)} << ", " << duration_text(group.lost_ns).view()
+        << " lost";
+    if (group.period_ns) {
+        out << ", every " << duration_text(*group.period_ns).view();
+    }
+    if (group.first_run_only) {
+        out << ", first run only";
+    }
+}
+
+void write_growth(TextWriter& out, const HeapGrowth& growth) noexcept {
+    out << class_name(growth.tag_class) << " \"" << Printable{growth.name} << "\" is growing by "
+        << Bytes{static_cast<std::uint64_t>(growth.bytes_per_second)} << " a second, over the last "
+        << duration_text(growth.over_ns).view();
+}
+
+void write_activity(TextWriter& out, const Hitch& hitch) noexcept {
+    std::string_view separator;
+    const auto write = [&](std::string_view label,
+                           std::optional<std::uint64_t> ThreadActivity::* field, bool is_time) {
+        const std::optional<std::uint64_t>& value = hitch.activity.*field;
+        if (!value) {
+            return;
+        }
+        const std::uint64_t typical = (hitch.typical_activity.*field).value_or(0);
+        out << std::exchange(separator, ", ") << label << ' ';
+        if (is_time) {
+            out << Ms{*value} << " ms (" << Ms{typical} << ')';
+        } else {
+            out << Grouped{*value} << " (" << Grouped{typical} << ')';
+        }
+    };
+    write("on the CPU", &ThreadActivity::cpu_ns, true);
+    write("queued", &ThreadActivity::queue_ns, true);
+    write("sleeps", &ThreadActivity::voluntary_switches, false);
+    write("page faults", &ThreadActivity::minor_faults, false);
+    write("disk blocks", &ThreadActivity::io_blocks, false);
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,33 @@
+// The short phrases that every view shares.
+#pragma once
+
+#include <perfring/capture.hpp>
+
+#include "stats/text.hpp"
+
+#include <optional>
+
+namespace perfring::detail {
+
+/// What stands for a figure that the data cannot support.
+inline constexpr std::string_view NO_DATA = "n/a";
+
+using Word = TextBuffer<48>;
+
+/// "16.4", or NO_DATA.
+Word ms_text(std::optional<std::uint64_t> ns, int decimals = 1) noexcept;
+/// "71 ms", "3.0 s", "12 min", "2.5 h"
+Word duration_text(std::uint64_t ns) noexcept;
+/// "disk" for "io". A cause from a later release is returned as it is.
+std::string_view cause_word(std::string_view cause) noexcept;
+/// The innermost name of a path, or "no suspect".
+std::string_view suspect_name(const Capture& capture, std::uint32_t path) noexcept;
+
+/// "disk, 210 ms lost, every 5.0 s"
+void write_pattern(TextWriter& out, const HitchGroup& group) noexcept;
+/// "span spawn is growing by 12.0 KB a second, over the last 11.0 s"
+void write_growth(TextWriter& out, const HeapGrowth& growth) noexcept;
+/// "CPU 9.1 ms (typical 3.0), run queue ...". Nothing where there is no evidence.
+void write_activity(TextWriter& out, const Hitch& hitch) noexcept;
+
+} // namespace perfring::detail

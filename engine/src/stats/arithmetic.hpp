@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace perfring::detail {
+
+/// The nearest rank, from 1, of a percentile among `count` > 0 samples. It is worked in integers,
+/// because 0.07 * 100 is a little over 7.
+constexpr std::uint64_t nearest_rank(std::uint64_t count, unsigned pct) noexcept {
+    const std::uint64_t part = std::min(pct, 100U);
+    return std::max<std::uint64_t>(count / 100 * part + (count % 100 * part + 99) / 100, 1);
+}
+
+/// a - b, or 0 where that would be negative.
+constexpr std::uint64_t excess(std::uint64_t a, std::uint64_t b) noexcept {
+    return a > b ? a - b : 0;
+}
+
+/// a - b, signed.
+constexpr std::int64_t change(std::uint64_t a, std::uint64_t b) noexcept {
+    return static_cast<std::int64_t>(a - b);
+}
+
+constexpr std::uint64_t magnitude(std::int64_t value) noexcept {
+    return value < 0 ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value);
+}
+
+inline constexpr std::uint64_t NS_PER_MS = 1'000'000;
+inline constexpr std::uint64_t NS_PER_SECOND = 1'000'000'000;
+
+/// Exact, rounded down, for rates up to 10^16 ticks a second.
+constexpr std::uint64_t ticks_to_ns(std::uint64_t ticks, std::uint64_t per_second) noexcept {
+    if (per_second == NS_PER_SECOND) {
+        return ticks;
+    }
+    if (ticks <= UINT64_MAX / NS_PER_SECOND) {
+        return ticks * NS_PER_SECOND / per_second;
+    }
+    // Long division, three digits at a time, so that nothing overflows.
+    std::uint64_t ns = ticks / per_second;
+    std::uint64_t rest = ticks % per_second;
+    for (int step = 0; step < 3; ++step) {
+        ns = ns * 1000 + rest * 1000 / per_second;
+        rest = rest * 1000 % per_second;
+    }
+    return ns;
+}
+
+constexpr double to_ms(std::uint64_t ns) noexcept {
+    return static_cast<double>(ns) / 1e6;
+}
+
+} // namespace perfring::detail
