@@ -1,0 +1,46 @@
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(OpenGL QUIET)
+find_package(SDL2 QUIET CONFIG)
+find_package(glm QUIET CONFIG)
+find_package(CLI11 QUIET CONFIG)
+find_package(Threads QUIET)
+foreach(needed IN ITEMS perfring::sdl OpenGL::GL SDL2::SDL2 glm::glm CLI11::CLI11)
+    if(NOT TARGET ${needed})
+        perfring_turned_off(perfring-demo ${needed})
+        return()
+    endif()
+endforeach()
+
+# What has no spans in it is compiled once, however many ways the game is built.
+add_library(perfring_demo_setup OBJECT src/assets.cpp src/options.cpp src/window.cpp)
+perfring_own_source(perfring_demo_setup)
+target_link_libraries(perfring_demo_setup PUBLIC SDL2::SDL2 PRIVATE CLI11::CLI11)
+file(RELATIVE_PATH assets_from_bin ${CMAKE_INSTALL_FULL_BINDIR}
+     ${CMAKE_INSTALL_FULL_DATADIR}/perfring)
+target_compile_definitions(perfring_demo_setup PRIVATE DEMO_INSTALLED_ASSETS="${assets_from_bin}")
+
+function(add_demo name)
+    add_executable(${name}
+        src/faults.cpp src/flight.cpp src/flock.cpp src/game.cpp src/jobs.cpp src/main.cpp
+        src/models.cpp src/pace.cpp src/particles.cpp src/renderer.cpp src/streamer.cpp
+        src/stutter.cpp src/terrain.cpp)
+    perfring_own_source(${name})
+    target_link_libraries(${name} PRIVATE
+        ${ARGN} perfring_demo_setup glm::glm OpenGL::GL Threads::Threads)
+    target_compile_definitions(${name} PRIVATE GL_GLEXT_PROTOTYPES)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${perfring_BINARY_DIR}/bin)
+endfunction()
+
+add_demo(perfring-demo perfring::sdl perfring::heap)
+if(PERFRING_BUILD_TESTS AND PERFRING_ENABLED)
+    add_demo(perfring-demo-compiled-out perfring::disabled)
+endif()
+file(MAKE_DIRECTORY ${perfring_BINARY_DIR}/bin)
+file(CREATE_LINK ${perfring_SOURCE_DIR}/assets ${perfring_BINARY_DIR}/bin/assets SYMBOLIC)
+
+if(PERFRING_INSTALL)
+    file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(perfring-demo PROPERTIES INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
+    install(TARGETS perfring-demo)
+    install(DIRECTORY ${perfring_SOURCE_DIR}/assets/ DESTINATION ${CMAKE_INSTALL_DATADIR}/perfring)
+endif()

@@ -1,0 +1,48 @@
+target_sources(perfring_disabled PRIVATE src/disabled.cpp)
+target_include_directories(perfring_disabled PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+if(NOT PERFRING_ENABLED)
+    perfring_compiled_out(overlay sdl)
+    return()
+endif()
+
+include(cmake/find-imgui.cmake)
+if(NOT TARGET perfring_imgui OR NOT TARGET perfring_report)
+    perfring_turned_off("perfring::overlay (with perfring::sdl)" "Dear ImGui or stb")
+    return()
+endif()
+perfring_library(overlay overlay
+    src/draw/canvas.cpp
+    src/draw/frame_chart.cpp
+    src/draw/table.cpp
+    src/draw/theme.cpp
+    src/draw/widgets.cpp
+    src/hud/hud.cpp
+    src/keys.cpp
+    src/overlay.cpp
+    src/panel/counters_tab.cpp
+    src/panel/distribution_tab.cpp
+    src/panel/heap_tab.cpp
+    src/panel/history.cpp
+    src/panel/hitch_list.cpp
+    src/panel/hitches_tab.cpp
+    src/panel/panel.cpp
+    src/panel/spans_tab.cpp
+    src/panel/timeline.cpp
+    src/panel/view.cpp)
+target_link_libraries(perfring_overlay PUBLIC perfring::report PRIVATE perfring_imgui)
+
+find_package(SDL2 QUIET CONFIG)
+if(NOT TARGET SDL2::SDL2)
+    perfring_turned_off(perfring::sdl SDL2)
+    return()
+endif()
+perfring_library(sdl sdl
+    src/sdl/backend.cpp
+    src/sdl/gl.cpp
+    src/sdl/gpu_timer.cpp
+    src/sdl/input.cpp
+    src/sdl/own_imgui.cpp
+    src/sdl/sdl_overlay.cpp)
+target_link_libraries(perfring_sdl
+    PUBLIC perfring::overlay PRIVATE perfring_imgui SDL2::SDL2 ${CMAKE_DL_LIBS})

@@ -4,6 +4,7 @@
 #include "os/system.hpp"
 #include "stats/arithmetic.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <mutex>
 #include <span>

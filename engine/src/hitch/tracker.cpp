@@ -4,6 +4,7 @@
 #include "hitch/sentence.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace perfring::detail {

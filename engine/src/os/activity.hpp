@@ -6,6 +6,7 @@
 #include "stats/arithmetic.hpp"
 
 #include <array>
+#include <optional>
 
 namespace perfring::detail {
 

@@ -2,6 +2,7 @@
 
 #include "stats/arithmetic.hpp"
 
+#include <algorithm>
 #include <chrono>
 
 namespace perfring::detail::os {

@@ -14,6 +14,8 @@ class Diagnostics {
 public:
     explicit Diagnostics(const DiagnosticSink& sink) noexcept : sink_(sink) {}
 
+    [[nodiscard]] DiagnosticSink sink() const noexcept { return sink_; }
+
     /// `id` must be a literal. The text is put together only if it is to be said.
     template <class... Parts>
     void say(std::string_view id, const Parts&... parts) noexcept {

@@ -3,6 +3,7 @@
 #include "stats/arithmetic.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace perfring::detail {
 namespace {

@@ -5,6 +5,7 @@
 #include "record/settings.hpp"
 #include "record/thread_table.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>

@@ -3,6 +3,7 @@
 #include "record/recorder.hpp"
 #include "stats/arithmetic.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace perfring::detail {

@@ -1,5 +1,7 @@
 #include "record/loss_report.hpp"
 
+#include <utility>
+
 namespace perfring::detail {
 namespace {
 

@@ -4,6 +4,8 @@
 #include "record/capture_data.hpp"
 #include "record/recorder.hpp"
 
+#include <utility>
+
 namespace perfring {
 
 Profiler::Profiler() : Profiler(Config{}) {}

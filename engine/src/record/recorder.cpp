@@ -4,6 +4,7 @@
 #include "stats/arithmetic.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace perfring::detail {
 namespace {

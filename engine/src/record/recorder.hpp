@@ -20,6 +20,8 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <vector>
 
 namespace perfring::detail {
 
@@ -49,7 +51,7 @@ public:
     [[nodiscard]] const PerfRing& ring() const noexcept { return ring_; }
     [[nodiscard]] Settings& settings() const noexcept { return *settings_; }
     [[nodiscard]] Heartbeat& heartbeat() noexcept { return heartbeat_; }
-    [[nodiscard]] Diagnostics& diagnostics() noexcept { return diagnostics_; }
+    [[nodiscard]] DiagnosticSink sink() const noexcept { return diagnostics_.sink(); }
 
 private:
     void start_timing(std::uint32_t session) noexcept;

@@ -5,6 +5,8 @@
 #include "stats/arithmetic.hpp"
 
 #include <algorithm>
+#include <mutex>
+#include <utility>
 
 namespace perfring::detail {
 

@@ -5,6 +5,8 @@
 #include "record/gpu_span_sink.hpp"
 #include "record/writer.hpp"
 
+#include <utility>
+
 namespace perfring::detail {
 namespace {
 

@@ -33,17 +33,18 @@ Rgb status_colour(FrameStatus status) noexcept;
 /// three or four phases would often hash to the same one.
 class NameColours {
 public:
+    using ByName = std::map<std::string, Rgb, std::less<>>;
+
     /// Takes in the paths that are new since the last call.
     void update(std::span<const PathInfo> paths);
 
     [[nodiscard]] Rgb of_path(std::uint32_t path) const noexcept;
     [[nodiscard]] Rgb of_phase(std::string_view name) const noexcept;
+    [[nodiscard]] const ByName& phases() const noexcept { return phases_; }
     /// By turn, for things that have no path.
     [[nodiscard]] static Rgb nth(std::size_t index) noexcept;
 
 private:
-    using ByName = std::map<std::string, Rgb, std::less<>>;
-
     std::vector<Rgb> by_path_;
     ByName phases_;
     ByName spans_;

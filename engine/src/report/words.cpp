@@ -3,6 +3,8 @@
 #include "heap/tags.hpp"
 #include "stats/arithmetic.hpp"
 
+#include <utility>
+
 namespace perfring::detail {
 
 Word ms_text(std::optional<std::uint64_t> ns, int decimals) noexcept {

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace demo {
+
+enum class Fault : std::uint8_t {
+    slow,
+    calls,
+    alloc,
+    faults,
+    io,
+    lock,
+    worker,
+    rival,
+    overdraw,
+    untracked,
+    leak,
+};
+
+struct FaultKind {
+    std::string_view name;
+    char key;
+    std::string_view what;
+};
+
+/// By Fault.
+inline constexpr std::array<FaultKind, 11> FAULT_KINDS = {{
+    {"slow", '1', "a slow function"},
+    {"calls", '2', "a burst of calls"},
+    {"alloc", '3', "an allocation storm"},
+    {"faults", '4', "page faults"},
+    {"io", '5', "a cold file read"},
+    {"lock", '6', "a held lock"},
+    {"worker", '7', "a slow worker"},
+    {"rival", '8', "a rival thread on the core"},
+    {"overdraw", '9', "heavy overdraw"},
+    {"untracked", '0', "work outside every span"},
+    {"leak", '-', "a leak, from then on"},
+}};
+
+} // namespace demo

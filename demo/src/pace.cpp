@@ -1,0 +1,27 @@
+#include "pace.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace demo {
+namespace {
+
+constexpr std::chrono::nanoseconds STEP(1'000'000'000 / 60);
+constexpr int MOST_STEPS = 6;
+
+} // namespace
+
+int Pace::steps_due() noexcept {
+    const Clock::time_point now = Clock::now();
+    // Rounded to the nearest, so that jitter does not alternate between no step and two.
+    const auto steps = (now - simulated_to_ + STEP / 2) / STEP;
+    simulated_to_ = steps == 1 || steps > MOST_STEPS ? now : simulated_to_ + steps * STEP;
+    return lockstep_ ? 1 : static_cast<int>(std::min<decltype(+steps)>(steps, MOST_STEPS));
+}
+
+void Pace::wait() noexcept {
+    deadline_ = std::max(deadline_ + STEP, Clock::now());
+    std::this_thread::sleep_until(deadline_);
+}
+
+} // namespace demo

@@ -1,0 +1,137 @@
+#include "renderer.hpp"
+
+#include "assets.hpp"
+#include "models.hpp"
+
+#include <perfring/span.hpp>
+
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace demo {
+namespace {
+
+constexpr float HAZE_METRES = (CHUNKS - 2) * CHUNK_METRES;
+
+[[noreturn]] void refuse(const std::string& what, GLuint object,
+                         PFNGLGETSHADERINFOLOGPROC get_log) {
+    std::string log(512, '\0');
+    get_log(object, static_cast<GLsizei>(log.size()), nullptr, log.data());
+    throw std::runtime_error(what + ": " + log.substr(0, log.find('\n')));
+}
+
+GLuint build_program() {
+    const GLuint program = glCreateProgram();
+    GLint worked = 0;
+    for (const auto& [stage, name] :
+         {std::pair<GLenum, std::string>(GL_VERTEX_SHADER, "shaders/scene.vert"),
+          {GL_FRAGMENT_SHADER, "shaders/scene.frag"}}) {
+        const std::string source = read_asset(name);
+        const char* const text = source.c_str();
+        const GLuint shader = glCreateShader(stage);
+        glShaderSource(shader, 1, &text, nullptr);
+        glCompileShader(shader);
+        glGetShaderiv(shader, GL_COMPILE_STATUS, &worked);
+        if (worked == 0) {
+            refuse(name, shader, glGetShaderInfoLog);
+        }
+        glAttachShader(program, shader);
+    }
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &worked);
+    if (worked == 0) {
+        refuse("the shaders do not link", program, glGetProgramInfoLog);
+    }
+    return program;
+}
+
+/// Software fills a screen in a millisecond or two, and a GPU a hundred times as fast.
+int mist_layers() {
+    const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    return name.starts_with("llvmpipe") ? 16 : 4000;
+}
+
+} // namespace
+
+Renderer::Renderer() : program_(build_program()) {
+    upload(sky_, build_sky());
+    upload(mist_, build_mist(mist_layers()));
+}
+
+void Renderer::upload(Model& model, const Mesh& mesh) {
+    if (model.array == 0) {
+        glGenVertexArrays(1, &model.array);
+        glGenBuffers(1, &model.buffer);
+        glBindVertexArray(model.array);
+        glBindBuffer(GL_ARRAY_BUFFER, model.buffer);
+        glEnableVertexAttribArray(0);
+        glEnableVertexAttribArray(1);
+        glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(Vertex), nullptr);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
+        const auto* const colour = reinterpret_cast<const void*>(offsetof(Vertex, colour));
+        glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Vertex), colour);
+    }
+    glBindBuffer(GL_ARRAY_BUFFER, model.buffer);
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(mesh.size() * sizeof(Vertex)),
+                 mesh.data(), GL_DYNAMIC_DRAW);
+    model.vertices = static_cast<GLsizei>(mesh.size());
+}
+
+void Renderer::draw_model(const Model& model) {
+    glBindVertexArray(model.array);
+    glDrawArrays(GL_TRIANGLES, 0, model.vertices);
+    ++draw_calls_;
+    triangles_ += model.vertices / 3;
+}
+
+void Renderer::look(const Camera& camera, float aspect, float haze_metres) const {
+    const glm::mat4 matrix = glm::perspective(glm::radians(58.0F), aspect, 2.0F, 1000.0F) *
+                             glm::lookAt(camera.eye, camera.target, UP);
+    glUniformMatrix4fv(glGetUniformLocation(program_, "view_projection"), 1, GL_FALSE,
+                       &matrix[0][0]);
+    glUniform4f(glGetUniformLocation(program_, "haze"), HAZE.r, HAZE.g, HAZE.b, 1 / haze_metres);
+}
+
+void Renderer::draw(SDL_Point pixels, const Camera& camera, const std::array<Chunk, CHUNKS>& chunks,
+                    const Mesh& actors, bool misty) {
+    const float aspect = static_cast<float>(pixels.x) / static_cast<float>(std::max(pixels.y, 1));
+    draw_calls_ = triangles_ = 0;
+    glUseProgram(program_);
+    glViewport(0, 0, pixels.x, pixels.y);
+    {
+        PERFRING_SPAN("scene");
+        PERFRING_GPU_SPAN("scene");
+        // Near to far, and the sky last, so that few pixels are painted twice.
+        glClear(GL_DEPTH_BUFFER_BIT);
+        glEnable(GL_DEPTH_TEST);
+        look(camera, aspect, HAZE_METRES);
+        upload(actors_, actors);
+        draw_model(actors_);
+        for (const Chunk& chunk : chunks) {
+            Model& model = chunks_[static_cast<std::size_t>(chunk.index + 1) % CHUNKS];
+            if (std::exchange(model.chunk, chunk.index) != chunk.index) {
+                PERFRING_SPAN("upload_chunk");
+                upload(model, chunk.mesh);
+            }
+            draw_model(model);
+        }
+        look({vec3(0), camera.target - camera.eye}, aspect, 1e9F);
+        draw_model(sky_);
+        glDisable(GL_DEPTH_TEST);
+    }
+    if (misty) {
+        PERFRING_GPU_SPAN("mist");
+        glEnable(GL_BLEND);
+        glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+        draw_model(mist_);
+        glDisable(GL_BLEND);
+    }
+    PERFRING_COUNTER("draw calls", draw_calls_);
+    PERFRING_COUNTER("triangles", triangles_);
+}
+
+} // namespace demo

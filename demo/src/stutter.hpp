@@ -1,0 +1,39 @@
+#pragma once
+
+#include "fault_kinds.hpp"
+
+#include <bitset>
+#include <chrono>
+#include <cstdint>
+#include <vector>
+
+namespace demo {
+
+/// Decides when the game's systems misbehave. The profiler is never told, and no fault changes what
+/// happens in the game.
+class Stutters {
+public:
+    Stutters(std::vector<Fault> in_turn, std::uint64_t every);
+
+    void next_frame() noexcept;
+    void plant(Fault fault) noexcept { due_.set(static_cast<std::size_t>(fault)); }
+    /// True once for each time that it was planted. A leak stays.
+    [[nodiscard]] bool take(Fault fault) noexcept;
+
+private:
+    std::vector<Fault> in_turn_;
+    std::uint64_t every_;
+    std::uint64_t frame_ = 0;
+    std::bitset<FAULT_KINDS.size()> due_;
+};
+
+/// Repeats `work` for about three frames' time, so that a fault is as bad on any machine.
+template <class Work>
+void overdo(Work work) {
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(48);
+    while (std::chrono::steady_clock::now() < end) {
+        work();
+    }
+}
+
+} // namespace demo

@@ -1,0 +1,34 @@
+// perfring::disabled: the same functions, doing nothing, so that a game needs no #if.
+#include <perfring/sdl.hpp>
+
+namespace perfring {
+namespace detail {
+
+class OverlayState {};
+class SdlState {};
+
+} // namespace detail
+
+// clang-format off
+Overlay::Overlay(Profiler&, const OverlayConfig&) {}
+Overlay::~Overlay() = default;
+void Overlay::draw() {}
+OverlayMode Overlay::mode() const noexcept { return OverlayMode::off; }
+void Overlay::set_mode(OverlayMode) noexcept {}
+void Overlay::next_mode() noexcept {}
+void Overlay::toggle_debug_tools() noexcept {}
+bool Overlay::handle_key(std::int32_t, std::uint16_t, bool, bool) noexcept { return false; }
+
+PerfClock sdl_clock() noexcept { return {}; }
+Outcome count_sdl_allocations() { return {}; }
+
+SdlOverlay::SdlOverlay(Profiler&, SDL_Window*, const OverlayConfig&) {}
+SdlOverlay::~SdlOverlay() = default;
+bool SdlOverlay::handle(const SDL_Event&) { return false; }
+void SdlOverlay::draw() {}
+Outcome SdlOverlay::save_screenshot(const std::string&) { return {"perfring is compiled out"}; }
+OverlayMode SdlOverlay::mode() const noexcept { return OverlayMode::off; }
+void SdlOverlay::set_mode(OverlayMode) noexcept {}
+// clang-format on
+
+} // namespace perfring

@@ -1,0 +1,58 @@
+// Shapes and text on a draw list, in the palette's colours.
+#pragma once
+
+#include <perfring/overlay.hpp>
+
+#include "report/palette.hpp"
+
+#include <imgui.h>
+
+#include <string_view>
+
+namespace perfring::detail {
+
+struct Box {
+    float left = 0;
+    float top = 0;
+    float right = 0;
+    float bottom = 0;
+
+    [[nodiscard]] float width() const noexcept { return right - left; }
+    [[nodiscard]] float height() const noexcept { return bottom - top; }
+    [[nodiscard]] bool contains(ImVec2 point) const noexcept {
+        return point.x >= left && point.x < right && point.y >= top && point.y < bottom;
+    }
+};
+
+/// So many times the font's size, in whole pixels. Every size derives from it.
+float em(float count) noexcept;
+float text_width(std::string_view text) noexcept;
+ImU32 packed(Rgb colour, float opacity = 1) noexcept;
+Box place_in_corner(ImVec2 size, Corner corner) noexcept;
+
+class Canvas {
+public:
+    explicit Canvas(ImDrawList* list = ImGui::GetWindowDrawList()) noexcept : list_(list) {}
+
+    void fill(const Box& box, Rgb colour, float opacity = 1, float rounding = 0) const;
+    void outline(const Box& box, Rgb colour) const;
+    /// For what has been lost.
+    void hatch(const Box& box, Rgb colour) const;
+    /// Rightwards or downwards.
+    void dashes(ImVec2 from, ImVec2 to, Rgb colour) const;
+    /// A legend's square, for a line of text that starts at `at`.
+    void swatch(ImVec2 at, Rgb colour, bool hollow) const;
+    /// Points down, with its tip at `tip`.
+    void triangle(ImVec2 tip, Rgb colour) const;
+
+    /// Never as a format or an id. Returns where it ends.
+    float text(ImVec2 at, Rgb colour, std::string_view text) const;
+    void text_right(ImVec2 end, Rgb colour, std::string_view text) const;
+    /// Cut short with dots if it is wider. Returns where it ends.
+    float text_within(ImVec2 at, float width, Rgb colour, std::string_view text) const;
+
+private:
+    ImDrawList* list_;
+};
+
+} // namespace perfring::detail

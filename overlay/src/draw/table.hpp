@@ -1,0 +1,82 @@
+#pragma once
+
+#include "report/palette.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace perfring::detail {
+
+struct Column {
+    const char* title = "";
+    float width_em = 0; ///< 0 for the first, which holds the names and takes what is left
+};
+
+struct Cell {
+    std::string text{};
+    double key = 0; ///< what it sorts by
+    Rgb colour = TEXT;
+};
+
+Cell ms_cell(std::optional<std::uint64_t> ns, int decimals = 2);
+Cell number_cell(double value);
+/// With one decimal.
+Cell rate_cell(double value);
+Cell bytes_cell(std::uint64_t bytes);
+
+/// Whether `text` has `filter` in it, in any letter case.
+bool passes_filter(std::string_view text, std::string_view filter);
+
+struct Row {
+    std::string name{}; ///< printable
+    std::vector<Cell> cells{};
+    std::string tooltip{};
+    /// In a tree: any number but 0, and that of an earlier row or 0.
+    std::uint32_t id = 0;
+    std::uint32_t parent = 0;
+    std::optional<Rgb> swatch{};
+    bool hollow = false;
+    Rgb colour = TEXT;
+};
+
+/// A name and figures a row. It sorts by any column, filters, and folds as a tree.
+class Table {
+public:
+    /// With no `sort_column`, rows start in the order given.
+    explicit Table(std::optional<int> sort_column = {}) noexcept : sort_column_(sort_column) {}
+
+    void set_rows(std::vector<Row> rows);
+    /// Largest first.
+    void sort_by(int column) noexcept;
+    /// It takes the rest of the window unless it has a height.
+    void draw(const char* id, std::span<const Column> columns, std::string_view filter = {},
+              float height = 0);
+
+private:
+    struct Shown {
+        std::size_t row = 0;
+        int depth = 0;
+        bool has_children = false;
+    };
+
+    void draw_header(std::span<const Column> columns);
+    void draw_row(const Shown& shown);
+    void arrange();
+    [[nodiscard]] bool comes_before(const Row& a, const Row& b) const noexcept;
+
+    std::vector<Row> rows_;
+    std::vector<Shown> shown_;
+    std::set<std::uint32_t> folded_;
+    std::string filter_;
+    std::optional<int> sort_column_;
+    bool ascending_ = false;
+    bool is_tree_ = false;
+    bool stale_ = true;
+};
+
+} // namespace perfring::detail

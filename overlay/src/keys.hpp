@@ -1,0 +1,39 @@
+// The overlay's keys. They are SDL's codes, which its ABI fixes, so SDL itself is not needed.
+#pragma once
+
+#include <perfring/outcome.hpp>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace perfring::detail {
+
+enum class Action : std::uint8_t { overlay, tools };
+
+class KeyBindings {
+public:
+    KeyBindings();
+
+    /// Takes "overlay=F5,tools=Ctrl+F5", in any letter case; "none" unbinds. All of it or nothing.
+    Outcome rebind(std::string_view text);
+    [[nodiscard]] std::optional<Action> find(std::int32_t key,
+                                             std::uint16_t modifiers) const noexcept;
+    /// As the user wrote it.
+    [[nodiscard]] std::string_view name(Action action) const noexcept;
+
+private:
+    struct Chord {
+        std::int32_t key = 0;
+        std::uint16_t modifiers = 0;
+        std::string name{};
+    };
+
+    static std::optional<Chord> parse_chord(std::string_view text);
+
+    std::array<Chord, 2> chords_{};
+};
+
+} // namespace perfring::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <perfring/overlay.hpp>
+
+#include "hud/hud.hpp"
+#include "keys.hpp"
+#include "panel/panel.hpp"
+
+#include <cstdint>
+#include <string_view>
+
+/// The scope's time and allocations are perfring's own.
+#define PERFRING_OWN_SPAN(name) PERFRING_DETAIL_SCOPE(name, profiler, Scope, open_site, __COUNTER__)
+
+namespace perfring::detail {
+
+/// What is behind an Overlay.
+class OverlayState {
+public:
+    OverlayState(Profiler& profiler, const OverlayConfig& config);
+
+    bool handle_key(std::int32_t key, std::uint16_t modifiers, bool down, bool repeat) noexcept;
+    void next_mode() noexcept;
+    void toggle_debug_tools() noexcept;
+    /// Needs an ImGui frame.
+    void draw();
+
+    /// Off, too, while debug tools are.
+    [[nodiscard]] OverlayMode shown_mode() const noexcept;
+    [[nodiscard]] bool has_anything_to_draw() const noexcept;
+    /// To the Profiler's sink. The caller sees that it is said once.
+    void report(std::string_view id, std::string_view text) const noexcept;
+
+    OverlayMode mode;
+
+private:
+    void draw_notice();
+
+    Profiler& profiler_;
+    Corner corner_;
+    KeyBindings keys_;
+    std::int32_t held_key_ = 0;
+    float notice_seconds_ = 0;
+    Hud hud_;
+    Panel panel_;
+    Capture brief_;
+    Capture full_;
+};
+
+} // namespace perfring::detail

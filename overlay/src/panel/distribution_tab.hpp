@@ -1,0 +1,36 @@
+#pragma once
+
+#include "draw/frame_chart.hpp"
+#include "draw/table.hpp"
+#include "draw/widgets.hpp"
+#include "panel/view.hpp"
+
+#include <array>
+#include <string>
+
+namespace perfring::detail {
+
+/// How frame times are spread, in the frames at hand and over the whole run.
+class DistributionTab {
+public:
+    void draw(const View& view);
+
+private:
+    static constexpr std::size_t BINS = 100;
+
+    struct Bin {
+        std::uint64_t count = 0;
+        FrameStatus status = FrameStatus::in_budget; ///< the worst in it
+    };
+
+    void load(const View& view);
+    void draw_histogram(const View& view, float height) const;
+
+    Table table_;
+    SteadyAxis axis_;
+    double top_ms_ = 1;
+    std::array<Bin, BINS + 1> bins_{}; // the last takes all that are slower
+    std::string rates_;
+};
+
+} // namespace perfring::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "draw/frame_chart.hpp"
+#include "panel/view.hpp"
+
+namespace perfring::detail {
+
+/// Every frame at hand as a bar, stacked by phase. A click selects a frame, and a drag a range.
+class History {
+public:
+    /// `figures` are for view.frames(). True if a click or a drag has just ended.
+    bool draw(const View& view, const FrameFigures& figures);
+
+private:
+    bool handle_mouse(const View& view, const FrameChart& chart, const Box& box);
+
+    SteadyAxis axis_;
+    std::uint64_t anchor_frame_ = 0;
+};
+
+} // namespace perfring::detail

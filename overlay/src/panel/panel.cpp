@@ -1,0 +1,176 @@
+#include "panel/panel.hpp"
+
+#include "draw/imgui_versions.hpp"
+#include "draw/theme.hpp"
+#include "record/limits.hpp"
+#include "report/words.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <ranges>
+#include <utility>
+
+namespace perfring::detail {
+namespace {
+
+/// Takes a decimal point or a comma, whatever the locale. An empty field means 0.
+std::optional<double> parse_budget(std::string text) {
+    std::ranges::replace(text, ',', '.');
+    std::erase(text, ' ');
+    double budget_ms = 0;
+    const char* const end = text.data() + text.size();
+    const bool whole = std::from_chars(text.data(), end, budget_ms).ptr == end;
+    return whole && is_valid_budget(budget_ms) ? std::optional(budget_ms) : std::nullopt;
+}
+
+void place_window() {
+    const ImGuiViewport& screen = *ImGui::GetMainViewport();
+    const ImVec2 most(std::max(screen.WorkSize.x - em(1.4F), 1.0F),
+                      std::max(screen.WorkSize.y - em(1.4F), 1.0F));
+    const Box box = place_in_corner({em(76), em(42)}, Corner::top_left);
+    ImGui::SetNextWindowPos({box.left, box.top}, ImGuiCond_FirstUseEver);
+    ImGui::SetNextWindowSize({box.width(), box.height()}, ImGuiCond_FirstUseEver);
+    ImGui::SetNextWindowSizeConstraints({std::min(em(56), most.x), std::min(em(30), most.y)}, most);
+}
+
+} // namespace
+
+void Panel::watch_for_hitch(const Capture& capture) {
+    const std::uint64_t count = capture.summary().hitches + capture.summary().slowdowns;
+    if (std::exchange(hitches_seen_, count) >= count || !freeze_on_hitch_) {
+        return;
+    }
+    for (const Hitch& hitch : capture.hitches()) {
+        if (hitch.kind != HitchKind::pause) {
+            selection_ = Selection::of_frame(hitch.first_frame);
+            show_hitches_ = true;
+        }
+    }
+}
+
+std::optional<double> Panel::draw_budget(const Capture& capture) {
+    const FrameRecord newest = capture.frames().empty() ? FrameRecord{} : capture.frames().back();
+    if (!editing_budget_ && (!frozen() || budget_text_[0] == '\0')) {
+        TextWriter(budget_text_.data(), budget_text_.size()) << Ms{newest.budget_ns};
+    }
+    show("Budget", LABEL);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(em(4));
+    ImGui::InputText("##budget", budget_text_.data(), budget_text_.size(),
+                     ImGuiInputTextFlags_AutoSelectAll);
+    const bool entered = ImGui::IsItemDeactivatedAfterEdit();
+    editing_budget_ = ImGui::IsItemActive();
+    if (ImGui::IsItemHovered()) {
+        show_tooltip("From 0 to 60,000 ms, for frames from now on. 0 infers it.");
+    }
+    ImGui::SameLine();
+    show(newest.budget_inferred ? "ms, inferred" : "ms", LABEL);
+    return entered ? parse_budget(budget_text_.data()) : std::nullopt;
+}
+
+void Panel::draw_hitch_steps(const Capture& capture) {
+    // With nothing selected the view is at the present, so the previous hitch is the latest.
+    const Hitch* const current = hitch_of(capture, selection_.first);
+    std::uint64_t from = current != nullptr ? current->first_frame : selection_.first;
+    from = selection_.empty() ? UINT64_MAX : from;
+    const Hitch* previous = nullptr;
+    const Hitch* next = nullptr;
+    for (const Hitch& hitch : capture.hitches()) {
+        previous = hitch.first_frame < from ? &hitch : previous;
+        next = next == nullptr && hitch.first_frame > from ? &hitch : next;
+    }
+    for (const auto& [label, hitch] :
+         {std::pair("< Hitch", previous), std::pair("Hitch >", next)}) {
+        ImGui::SameLine();
+        ImGui::BeginDisabled(hitch == nullptr);
+        if (ImGui::Button(label) && hitch != nullptr) {
+            selection_ = Selection::of_frame(hitch->first_frame);
+            show_hitches_ = true;
+        }
+        ImGui::EndDisabled();
+    }
+}
+
+void Panel::draw_cost(const Capture& capture) const {
+    const Losses& losses = capture.summary().losses;
+    const std::uint64_t lost =
+        losses.spans + losses.values + losses.names + losses.clock_faults + losses.misuses;
+    show_at_right(
+        Line("lost ", Grouped{lost}, " · perfring ", Ms{figures_.typical_profiler_ns, 2}, " ms"),
+        lost != 0 ? OVER_BUDGET : LABEL);
+    if (ImGui::IsItemHovered()) {
+        show_tooltip(Line("Spans dropped: ", Grouped{losses.spans},
+                          "\nCounters, marks and GPU times dropped: ", Grouped{losses.values},
+                          "\nNames cut short or merged: ", Grouped{losses.names},
+                          "\nClock faults: ", Grouped{losses.clock_faults},
+                          "\nMisplaced ends of spans: ", Grouped{losses.misuses},
+                          "\nOld frames that gave up their spans: ", Grouped{losses.frame_details},
+                          "\n\nThe time is what collection and this overlay take from a frame."));
+    }
+}
+
+void Panel::draw_tabs(const View& view) {
+    if (!ImGui::BeginTabBar("tabs")) {
+        return;
+    }
+    int index = 0;
+    const auto tab = [&](const char* title, auto& part, bool bring_forward = false) {
+        ++index;
+        if (ImGui::BeginTabItem(title, nullptr,
+                                bring_forward ? ImGuiTabItemFlags_SetSelected : 0)) {
+            // A tab that was hidden has missed its refreshes.
+            const bool revealed = std::exchange(last_tab_, index) != index;
+            part.draw({view.capture, view.colours, view.selection, view.refresh || revealed});
+            ImGui::EndTabItem();
+        }
+    };
+    tab("Hitches", hitches_tab_, std::exchange(show_hitches_, false));
+    tab("Spans", spans_tab_);
+    tab("Heap", heap_tab_);
+    tab("Counters", counters_tab_);
+    tab("Distribution", distribution_tab_);
+    ImGui::EndTabBar();
+}
+
+std::optional<double> Panel::draw(const Capture& capture) {
+    const Theme theme;
+    colours_.update(capture.paths());
+    watch_for_hitch(capture);
+    place_window();
+    std::optional<double> budget_ms;
+    if (ImGui::Begin("perfring", nullptr,
+                     ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoSavedSettings |
+                         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
+                         ImGuiWindowFlags_NoNav)) {
+        const bool was_frozen = frozen();
+        if (ImGui::Button(was_frozen ? "Resume###freeze" : "Freeze###freeze", {em(5), 0})) {
+            frozen_ = !was_frozen;
+            selection_ = {};
+        }
+        ImGui::SameLine();
+        ImGui::Checkbox("Freeze on hitch", &freeze_on_hitch_);
+        draw_hitch_steps(capture);
+        ImGui::SameLine(0, em(1.5F));
+        budget_ms = draw_budget(capture);
+        if (frozen()) {
+            ImGui::SameLine(0, em(1.5F));
+            show("Frozen; still recording", ACCENT);
+        }
+        draw_cost(capture);
+
+        View view{capture, colours_, selection_, refresh_.due() && !was_frozen};
+        if (history_.draw(view, figures_) && selection_.is_frame()) {
+            show_hitches_ = true;
+        }
+        view.refresh |=
+            std::exchange(figures_selection_, selection_) != selection_ || frozen() != was_frozen;
+        if (view.refresh) {
+            figures_ = frame_figures(view.frames());
+        }
+        draw_tabs(view);
+    }
+    ImGui::End();
+    return budget_ms;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "draw/widgets.hpp"
+#include "panel/counters_tab.hpp"
+#include "panel/distribution_tab.hpp"
+#include "panel/heap_tab.hpp"
+#include "panel/history.hpp"
+#include "panel/hitches_tab.hpp"
+#include "panel/spans_tab.hpp"
+#include "panel/view.hpp"
+
+#include <array>
+#include <optional>
+
+namespace perfring::detail {
+
+/// One window over a Capture: is it bad, when, why, and then the detail.
+class Panel {
+public:
+    /// While it is, pass draw() the same capture, unchanged.
+    [[nodiscard]] bool frozen() const noexcept { return frozen_ || !selection_.empty(); }
+    /// Returns the budget, if the user has just set one.
+    std::optional<double> draw(const Capture& capture);
+
+private:
+    void watch_for_hitch(const Capture& capture);
+    std::optional<double> draw_budget(const Capture& capture);
+    void draw_hitch_steps(const Capture& capture);
+    void draw_cost(const Capture& capture) const;
+    void draw_tabs(const View& view);
+
+    Refresh refresh_;
+    NameColours colours_;
+    Selection selection_;
+    Selection figures_selection_;
+    FrameFigures figures_{};
+    bool frozen_ = false;
+    bool freeze_on_hitch_ = false;
+    bool show_hitches_ = false;
+    std::uint64_t hitches_seen_ = 0;
+    int last_tab_ = -1;
+    std::array<char, 12> budget_text_{};
+    bool editing_budget_ = false;
+
+    History history_;
+    HitchesTab hitches_tab_;
+    SpansTab spans_tab_;
+    HeapTab heap_tab_;
+    CountersTab counters_tab_;
+    DistributionTab distribution_tab_;
+};
+
+} // namespace perfring::detail

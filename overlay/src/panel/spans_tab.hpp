@@ -1,0 +1,21 @@
+#pragma once
+
+#include "draw/table.hpp"
+#include "draw/widgets.hpp"
+#include "panel/view.hpp"
+
+namespace perfring::detail {
+
+/// The call tree, with rolling figures for each path.
+class SpansTab {
+public:
+    void draw(const View& view);
+
+private:
+    void load(const View& view);
+
+    Filter filter_;
+    Table table_{1};
+};
+
+} // namespace perfring::detail

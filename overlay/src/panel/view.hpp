@@ -1,0 +1,53 @@
+// What the parts of the panel share.
+#pragma once
+
+#include <perfring/capture.hpp>
+#include <perfring/config.hpp>
+
+#include "draw/table.hpp"
+#include "report/figures.hpp"
+#include "report/palette.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
+namespace perfring::detail {
+
+/// Frame numbers: one frame, a range, or 0 for none. While there is one the view is frozen.
+struct Selection {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+
+    [[nodiscard]] bool empty() const noexcept { return first == 0; }
+    [[nodiscard]] bool is_range() const noexcept { return first != last; }
+    [[nodiscard]] bool is_frame() const noexcept { return !empty() && !is_range(); }
+    bool operator==(const Selection&) const = default;
+
+    static Selection of_frame(std::uint64_t frame) noexcept { return {frame, frame}; }
+};
+
+struct View {
+    const Capture& capture;
+    const NameColours& colours;
+    Selection& selection; ///< a part may change it
+    bool refresh = false; ///< work figures out again
+
+    /// The selected range, or else the newest `count` frames.
+    [[nodiscard]] std::span<const FrameRecord> frames(std::size_t count = SIZE_MAX) const noexcept {
+        const std::span<const FrameRecord> all = capture.frames();
+        return selection.is_range() ? frames_between(all, selection.first, selection.last)
+                                    : all.last(std::min(count, all.size()));
+    }
+
+    /// How many frames a chart has room for, so that it does not rescale while the ring fills.
+    [[nodiscard]] std::size_t places() const noexcept {
+        const std::size_t size = capture.frames().size();
+        return capture.summary().frames > size ? size : std::max(size, PERF_FRAMES);
+    }
+
+    /// A row with a path's name, colour and tooltip.
+    [[nodiscard]] Row path_row(std::uint32_t path) const;
+};
+
+} // namespace perfring::detail

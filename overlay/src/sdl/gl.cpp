@@ -1,0 +1,134 @@
+#include "sdl/gl.hpp"
+
+#include "stats/text.hpp"
+
+#include <SDL.h>
+
+#include <algorithm>
+#include <string_view>
+
+namespace perfring::detail {
+namespace {
+
+struct Setting {
+    GLenum name;
+    GLenum plain; ///< its default, or for a binding the target
+};
+
+/// Two framebuffers, then two buffers.
+constexpr std::array<Setting, 4> BINDINGS = {
+    {{GL_DRAW_FRAMEBUFFER_BINDING, GL_DRAW_FRAMEBUFFER},
+     {GL_READ_FRAMEBUFFER_BINDING, GL_READ_FRAMEBUFFER},
+     {GL_PIXEL_PACK_BUFFER_BINDING, GL_PIXEL_PACK_BUFFER},
+     {GL_PIXEL_UNPACK_BUFFER_BINDING, GL_PIXEL_UNPACK_BUFFER}}};
+constexpr std::array<Setting, 8> PIXEL_STORES = {{{GL_PACK_ALIGNMENT, 1},
+                                                  {GL_PACK_ROW_LENGTH, 0},
+                                                  {GL_PACK_SKIP_ROWS, 0},
+                                                  {GL_PACK_SKIP_PIXELS, 0},
+                                                  {GL_UNPACK_ALIGNMENT, 4},
+                                                  {GL_UNPACK_ROW_LENGTH, 0},
+                                                  {GL_UNPACK_SKIP_ROWS, 0},
+                                                  {GL_UNPACK_SKIP_PIXELS, 0}}};
+constexpr std::array<GLenum, 12> SWITCHES = {
+    GL_FRAMEBUFFER_SRGB, GL_RASTERIZER_DISCARD, GL_COLOR_LOGIC_OP, GL_SAMPLE_ALPHA_TO_COVERAGE,
+    GL_CLIP_DISTANCE0,   GL_CLIP_DISTANCE1,     GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3,
+    GL_CLIP_DISTANCE4,   GL_CLIP_DISTANCE5,     GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7};
+
+template <class Function>
+bool look_up(Function& function, const char* name) noexcept {
+    function = reinterpret_cast<Function>(SDL_GL_GetProcAddress(name));
+    return function != nullptr;
+}
+
+void bind(const Gl& gl, std::size_t index, GLint object) noexcept {
+    (index < 2 ? gl.bind_framebuffer : gl.bind_buffer)(BINDINGS[index].plain,
+                                                       static_cast<GLuint>(object));
+}
+
+} // namespace
+
+Outcome Gl::load() {
+    if (SDL_GL_GetCurrentContext() == nullptr || !look_up(get_string, "glGetString")) {
+        return {"no OpenGL context is current on this thread"};
+    }
+    const auto text_of = [&](GLenum name) {
+        const auto* const text = reinterpret_cast<const char*>(get_string(name));
+        return std::string_view(text != nullptr ? text : "");
+    };
+    // "4.5 (Core Profile) Mesa", or "OpenGL ES 3.2"
+    const std::string_view version = text_of(GL_VERSION);
+    const bool complete =
+        version >= "3" && !version.starts_with("OpenGL") &&
+        look_up(get_integers, "glGetIntegerv") && look_up(is_enabled, "glIsEnabled") &&
+        look_up(enable, "glEnable") && look_up(disable, "glDisable") &&
+        look_up(colour_mask, "glColorMaski") && look_up(get_indexed, "glGetIntegeri_v") &&
+        look_up(pixel_store, "glPixelStorei") && look_up(bind_buffer, "glBindBuffer") &&
+        look_up(bind_framebuffer, "glBindFramebuffer") && look_up(read_buffer, "glReadBuffer") &&
+        look_up(read_pixels, "glReadPixels") && look_up(flush, "glFlush");
+    if (!complete) {
+        return {std::string(Line("it needs OpenGL 3.0, and has ", Printable{version}))};
+    }
+    const auto has = [&](std::string_view since, const char* extension) {
+        return version >= since || SDL_GL_ExtensionSupported(extension) == SDL_TRUE;
+    };
+    has_timer = has("3.3", "GL_ARB_timer_query") && look_up(gen_queries, "glGenQueries") &&
+                look_up(delete_queries, "glDeleteQueries") &&
+                look_up(query_counter, "glQueryCounter") &&
+                look_up(get_query, "glGetQueryObjectui64v");
+    has_query_buffers = has("4.4", "GL_ARB_query_buffer_object");
+    is_software = text_of(GL_RENDERER).starts_with("llvmpipe");
+    return {};
+}
+
+PlainGlState::PlainGlState(const Gl& gl) noexcept : gl_(gl) {
+    for (std::size_t index = 0; index < BINDINGS.size(); ++index) {
+        gl.get_integers(BINDINGS[index].name, &bindings_[index]);
+        bind(gl, index, 0);
+    }
+    for (std::size_t index = 0; index < PIXEL_STORES.size(); ++index) {
+        gl.get_integers(PIXEL_STORES[index].name, &pixel_stores_[index]);
+        gl.pixel_store(PIXEL_STORES[index].name, static_cast<GLint>(PIXEL_STORES[index].plain));
+    }
+    for (std::size_t index = 0; index < SWITCHES.size(); ++index) {
+        enabled_[index] = gl.is_enabled(SWITCHES[index]) != 0;
+        gl.disable(SWITCHES[index]);
+    }
+    gl.get_indexed(GL_COLOR_WRITEMASK, 0, colour_mask_.data());
+    gl.colour_mask(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
+PlainGlState::~PlainGlState() {
+    for (std::size_t index = 0; index < BINDINGS.size(); ++index) {
+        bind(gl_, index, bindings_[index]);
+    }
+    for (std::size_t index = 0; index < PIXEL_STORES.size(); ++index) {
+        gl_.pixel_store(PIXEL_STORES[index].name, pixel_stores_[index]);
+    }
+    for (std::size_t index = 0; index < SWITCHES.size(); ++index) {
+        (enabled_[index] ? gl_.enable : gl_.disable)(SWITCHES[index]);
+    }
+    const auto mask = [&](std::size_t index) {
+        return static_cast<GLboolean>(colour_mask_[index]);
+    };
+    gl_.colour_mask(0, mask(0), mask(1), mask(2), mask(3));
+}
+
+Image read_window(const Gl& gl, int width, int height) {
+    const PlainGlState plain(gl);
+    const std::ptrdiff_t row = std::ptrdiff_t{width} * 3;
+    Image image{width, height, std::vector<std::uint8_t>(static_cast<std::size_t>(row * height))};
+    GLint reading = 0;
+    GLint drawing = 0;
+    gl.get_integers(GL_READ_BUFFER, &reading);
+    gl.get_integers(GL_DRAW_BUFFER, &drawing);
+    gl.read_buffer(static_cast<GLenum>(drawing));
+    gl.read_pixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data());
+    gl.read_buffer(static_cast<GLenum>(reading));
+    for (int y = 0; y < height / 2; ++y) {
+        const auto top = image.rgb.begin() + y * row;
+        std::swap_ranges(top, top + row, image.rgb.begin() + (height - 1 - y) * row);
+    }
+    return image;
+}
+
+} // namespace perfring::detail

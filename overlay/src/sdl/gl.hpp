@@ -1,0 +1,62 @@
+// The little OpenGL that the backend calls itself.
+#pragma once
+
+#include <perfring/outcome.hpp>
+
+#include "report/png.hpp"
+
+#define GL_GLEXT_PROTOTYPES // for their types only: each is looked up at run time
+#include <SDL_opengl.h>
+
+#include <array>
+
+namespace perfring::detail {
+
+struct Gl {
+    /// For the current context.
+    Outcome load();
+
+    decltype(&glGetString) get_string = nullptr;
+    decltype(&glGetIntegerv) get_integers = nullptr;
+    decltype(&glIsEnabled) is_enabled = nullptr;
+    decltype(&glEnable) enable = nullptr;
+    decltype(&glDisable) disable = nullptr;
+    decltype(&glColorMaski) colour_mask = nullptr;
+    decltype(&glGetIntegeri_v) get_indexed = nullptr;
+    decltype(&glPixelStorei) pixel_store = nullptr;
+    decltype(&glBindBuffer) bind_buffer = nullptr;
+    decltype(&glBindFramebuffer) bind_framebuffer = nullptr;
+    decltype(&glReadBuffer) read_buffer = nullptr;
+    decltype(&glReadPixels) read_pixels = nullptr;
+    decltype(&glFlush) flush = nullptr;
+    decltype(&glGenQueries) gen_queries = nullptr;
+    decltype(&glDeleteQueries) delete_queries = nullptr;
+    decltype(&glQueryCounter) query_counter = nullptr;
+    decltype(&glGetQueryObjectui64v) get_query = nullptr;
+
+    bool has_timer = false;
+    bool has_query_buffers = false;
+    bool is_software = false;
+};
+
+/// While it lives, what ImGui's own backend does not look after is at its defaults, with the window
+/// as the framebuffer. Then the game has its state back.
+class PlainGlState {
+public:
+    explicit PlainGlState(const Gl& gl) noexcept;
+    ~PlainGlState();
+    PlainGlState(const PlainGlState&) = delete;
+    PlainGlState& operator=(const PlainGlState&) = delete;
+
+private:
+    const Gl& gl_;
+    std::array<GLint, 4> bindings_{};
+    std::array<GLint, 8> pixel_stores_{};
+    std::array<GLint, 4> colour_mask_{};
+    std::array<bool, 12> enabled_{};
+};
+
+/// The window's back buffer. It waits for the GPU.
+Image read_window(const Gl& gl, int width, int height);
+
+} // namespace perfring::detail

@@ -1,0 +1,126 @@
+#include "sdl/gpu_timer.hpp"
+
+#include "os/thread_state.hpp"
+#include "stats/arithmetic.hpp"
+
+#include <SDL.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace perfring::detail {
+
+GpuTimer::GpuTimer(const Gl& gl, Profiler& profiler) noexcept
+    : gl_(gl), profiler_(profiler), context_(SDL_GL_GetCurrentContext()) {
+    for (Slot& slot : slots_) {
+        gl_.gen_queries(static_cast<GLsizei>(slot.queries.size()), slot.queries.data());
+    }
+}
+
+GpuTimer::~GpuTimer() {
+    if (this_thread.gpu == this) {
+        this_thread.gpu = nullptr;
+    }
+    if (SDL_GL_GetCurrentContext() == context_) {
+        for (const Slot& slot : slots_) {
+            gl_.delete_queries(static_cast<GLsizei>(slot.queries.size()), slot.queries.data());
+        }
+    }
+}
+
+void GpuTimer::stamp(GLuint query) const noexcept {
+    // The software renderer stamps a query when it starts on a batch, whatever is in front of it.
+    if (gl_.is_software) {
+        gl_.flush();
+    }
+    gl_.query_counter(query, GL_TIMESTAMP);
+    if (gl_.is_software) {
+        gl_.flush();
+    }
+}
+
+GLuint64 GpuTimer::ask(GLuint query, GLenum what) const noexcept {
+    GLuint64 answer = 0;
+    gl_.get_query(query, what, &answer);
+    return answer;
+}
+
+void GpuTimer::begin_frame(std::uint64_t frame) noexcept {
+    // A discarded frame's number is used again, and a frame that drew nothing has no time.
+    for (Slot& slot : slots_) {
+        slot.frame = slot.frame == frame || &slot == open_ ? 0 : slot.frame;
+    }
+    const auto free = std::ranges::find(slots_, 0U, &Slot::frame);
+    open_ = free != slots_.end() && SDL_GL_GetCurrentContext() == context_ ? &*free : nullptr;
+    if (open_ != nullptr) {
+        open_->frame = frame;
+        open_->pass_count = depth_ = 0;
+        stamp(open_->queries[0]);
+    }
+}
+
+std::uint64_t GpuTimer::begin_pass(std::string_view name) noexcept {
+    if (open_ == nullptr || open_->pass_count == PASSES || SDL_GL_GetCurrentContext() != context_) {
+        return 0;
+    }
+    const std::size_t pass = open_->pass_count++;
+    open_->passes[pass] = {.name = name, .depth = depth_++};
+    open_->ended[pass] = false;
+    stamp(open_->queries[2 + 2 * pass]);
+    return open_->frame * PASSES + pass;
+}
+
+void GpuTimer::end_pass(std::uint64_t token) noexcept {
+    const std::size_t pass = token % PASSES;
+    if (open_ != nullptr && open_->frame == token / PASSES && pass < open_->pass_count &&
+        SDL_GL_GetCurrentContext() == context_) {
+        stamp(open_->queries[3 + 2 * pass]);
+        open_->ended[pass] = true;
+        depth_ = open_->passes[pass].depth;
+    }
+}
+
+void GpuTimer::deliver(Slot& slot) noexcept {
+    // A GPU gets the first stamp with the first batch of work, but the software renderer gets it
+    // at once, and would count the game's update as its own time.
+    const bool from_first_pass = gl_.is_software && slot.pass_count > 0;
+    const GLuint64 start = ask(slot.queries[from_first_pass ? 2 : 0], GL_QUERY_RESULT);
+    const GLuint64 end = ask(slot.queries[1], GL_QUERY_RESULT);
+    for (std::size_t pass = 0; pass < slot.pass_count; ++pass) {
+        const GLuint64 from = ask(slot.queries[2 + 2 * pass], GL_QUERY_RESULT);
+        const GLuint64 to =
+            slot.ended[pass] ? ask(slot.queries[3 + 2 * pass], GL_QUERY_RESULT) : end;
+        slot.passes[pass].start_ns = excess(from, start);
+        slot.passes[pass].ns = excess(to, from);
+    }
+    profiler_.set_gpu_time(std::exchange(slot.frame, 0), excess(end, start),
+                           std::span(slot.passes).first(slot.pass_count));
+}
+
+void GpuTimer::end_frame() noexcept {
+    this_thread.gpu = this;
+    const Slot* const ended = std::exchange(open_, nullptr);
+    if (ended != nullptr) {
+        stamp(ended->queries[1]);
+    }
+    // With a query buffer bound, an answer would go into the game's buffer.
+    GLint buffer = 0;
+    if (gl_.has_query_buffers) {
+        gl_.get_integers(GL_QUERY_BUFFER_BINDING, &buffer);
+    }
+    if (buffer != 0) {
+        gl_.bind_buffer(GL_QUERY_BUFFER, 0);
+    }
+    for (Slot& slot : slots_) {
+        // Queries finish in order, so the last stands for all. Asking about the newest would flush.
+        if (slot.frame != 0 && &slot != ended &&
+            ask(slot.queries[1], GL_QUERY_RESULT_AVAILABLE) != 0) {
+            deliver(slot);
+        }
+    }
+    if (buffer != 0) {
+        gl_.bind_buffer(GL_QUERY_BUFFER, static_cast<GLuint>(buffer));
+    }
+}
+
+} // namespace perfring::detail

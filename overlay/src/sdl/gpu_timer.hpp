@@ -1,0 +1,54 @@
+#pragma once
+
+#include <perfring/profiler.hpp>
+
+#include "record/frame_copy.hpp"
+#include "record/gpu_span_sink.hpp"
+#include "sdl/gl.hpp"
+
+#include <array>
+#include <cstdint>
+
+namespace perfring::detail {
+
+/// Timestamps for each frame and pass. They are read frames later, and only once they are ready, so
+/// the CPU never waits for the GPU.
+class GpuTimer final : public GpuSpanSink {
+public:
+    /// The context must be current, and have a timer.
+    GpuTimer(const Gl& gl, Profiler& profiler) noexcept;
+    ~GpuTimer();
+
+    void begin_frame(std::uint64_t frame) noexcept override;
+    std::uint64_t begin_pass(std::string_view name) noexcept override;
+    void end_pass(std::uint64_t token) noexcept override;
+    /// Also hands the Profiler whatever has become ready.
+    void end_frame() noexcept;
+
+private:
+    static constexpr std::size_t FRAMES_IN_FLIGHT = 8;
+    /// One more than is kept, so that the Profiler sees the loss and says so.
+    static constexpr std::size_t PASSES = MAX_GPU_PASSES + 1;
+
+    struct Slot {
+        std::uint64_t frame = 0; ///< 0 while it is free
+        /// The frame's start and end, then each pass's.
+        std::array<GLuint, 2 + 2 * PASSES> queries{};
+        std::array<GpuPass, PASSES> passes{};
+        std::array<bool, PASSES> ended{};
+        std::size_t pass_count = 0;
+    };
+
+    void stamp(GLuint query) const noexcept;
+    [[nodiscard]] GLuint64 ask(GLuint query, GLenum what) const noexcept;
+    void deliver(Slot& slot) noexcept;
+
+    const Gl& gl_;
+    Profiler& profiler_;
+    const void* context_;
+    std::array<Slot, FRAMES_IN_FLIGHT> slots_{};
+    Slot* open_ = nullptr;
+    std::uint32_t depth_ = 0;
+};
+
+} // namespace perfring::detail
