@@ -1,5 +1,5 @@
 #version 330 core
-in vec4 shade;
+flat in vec4 shade;
 out vec4 pixel;
 
 void main() {

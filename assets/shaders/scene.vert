@@ -6,7 +6,7 @@ layout(location = 1) in vec4 colour;
 uniform mat4 view_projection;
 uniform vec4 haze; // its colour, and 1 over the distance at which it hides everything
 
-out vec4 shade;
+flat out vec4 shade;
 
 void main() {
     gl_Position = view_projection * vec4(position, 1.0);

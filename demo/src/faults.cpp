@@ -67,7 +67,7 @@ void touch_fresh_memory() noexcept {
     }
 }
 
-void wait_out_a_rival() {
+void wait_out_a_rival(std::chrono::nanoseconds time) {
 #if defined(__linux__)
     cpu_set_t allowed;
     cpu_set_t one;
@@ -78,7 +78,7 @@ void wait_out_a_rival() {
 #endif
     std::atomic<bool> done = false;
     std::thread rival([&] {
-        overdo([] {});
+        overdo([] {}, time);
         done = true;
     });
     while (!done) {

@@ -1,6 +1,7 @@
 // The faults that need the operating system's help.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 
 namespace demo {
@@ -25,6 +26,6 @@ private:
 /// Writes to a few megabytes that the process has never touched.
 void touch_fresh_memory() noexcept;
 /// Polls, politely, for a thread that has been pinned to the same core and will not let it go.
-void wait_out_a_rival();
+void wait_out_a_rival(std::chrono::nanoseconds time);
 
 } // namespace demo

@@ -43,7 +43,7 @@ bool Flight::step(std::optional<glm::vec2> stick, Stutters& stutters) {
         overdo([&] { static_cast<void>(terrain_.clearance(position, UP, 30)); });
     }
     if (stutters.take(Fault::rival)) {
-        wait_out_a_rival();
+        wait_out_a_rival(FAULT_TIME);
     }
 
     position += velocity * STEP_SECONDS;

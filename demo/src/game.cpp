@@ -114,9 +114,9 @@ void Game::draw(SDL_Point pixels) {
     {
         PERFRING_SPAN("build_actors");
         actors_.clear();
-        add_glider(actors_, flight_);
-        add_rings(actors_, flight_);
         add_birds(actors_, flock_.birds());
+        add_rings(actors_, flight_);
+        add_glider(actors_, flight_);
         add_particles(actors_, particles_.all());
     }
     renderer_.draw(pixels, camera_, streamer_.chunks(), actors_, stutters_.take(Fault::overdraw));

@@ -40,15 +40,15 @@ void add_glider(Mesh& mesh, const Flight& flight) {
     for (const float side : {-1.0F, 1.0F}) {
         const vec3 root = at(0.45F * side, 0.1F, -1.1F);
         const vec3 stripe = at(2.6F * side, 0.33F, -1.25F);
+        add_lit(mesh, nose, root, at(0, -0.75F, -1.0F), vec3(0.8F));
         add_lit(mesh, nose, root, stripe, vec3(1.15F));
         add_lit(mesh, nose, stripe, wing_tip(flight, side), {1.1F, 0.32F, 0.25F});
-        add_lit(mesh, nose, root, at(0, -0.75F, -1.0F), vec3(0.8F));
     }
 }
 
 void add_rings(Mesh& mesh, const Flight& flight) {
     constexpr int SIDES = 18;
-    for (std::uint32_t index = flight.next_ring; index < flight.next_ring + 5; ++index) {
+    for (std::uint32_t index = flight.next_ring + 2; index >= flight.next_ring; --index) {
         const vec3 centre = flight.ring(index);
         for (int side = 0; side < SIDES; ++side) {
             const vec3 a = on_circle(side, SIDES) * RING_RADIUS;
@@ -76,7 +76,7 @@ void add_particles(Mesh& mesh, std::span<const Particle> particles) {
     for (const Particle& particle : particles) {
         if (particle.seconds_left > 0) {
             const float size =
-                glm::min(particle.seconds_left, 0.6F) * (particle.spark ? 0.4F : 0.13F);
+                glm::min(particle.seconds_left, 0.6F) * (particle.spark ? 0.2F : 0.1F);
             const vec3 at = particle.position;
             add_glowing(mesh, at + vec3(0, size, 0), at + vec3(size, -size, 0),
                         at - vec3(size, size, 0),
@@ -86,33 +86,34 @@ void add_particles(Mesh& mesh, std::span<const Particle> particles) {
 }
 
 Mesh build_sky() {
-    constexpr int SIDES = 24;
-    const std::array<Band, 6> bands = {{{-1.5F, HAZE},
+    constexpr int SIDES = 32;
+    const std::array<Band, 6> bands = {{{-0.13F, HAZE},
                                         {0.06F, HAZE},
                                         {0.17F, {0.95F, 0.56F, 0.52F}},
                                         {0.32F, {0.62F, 0.42F, 0.62F}},
                                         {0.55F, {0.28F, 0.28F, 0.54F}},
-                                        {3.0F, {0.14F, 0.17F, 0.38F}}}};
+                                        {1.2F, {0.14F, 0.17F, 0.38F}}}};
     Mesh mesh;
-    const vec3 sun = glm::normalize(vec3(-0.12F, 0.13F, 1)) * (SKY_METRES * 0.95F);
-    for (int side = 0; side < 2 * SIDES; ++side) {
-        add_glowing(mesh, sun, sun + on_circle(side, 2 * SIDES) * 44.0F,
-                    sun + on_circle(side + 1, 2 * SIDES) * 44.0F, {1.0F, 0.94F, 0.76F});
-    }
-    const auto add_corner = [&](std::size_t band, int side) {
-        const vec3 around = on_circle(side, SIDES);
-        mesh.push_back({glm::normalize(vec3(around.x, bands[band].height, around.y)) * SKY_METRES,
-                        {bands[band].colour, 1}});
-    };
+    // Stripes on a wall, since the camera never turns.
+    const auto at = [](float side, float height) { return vec3(side * 3, height, 1) * SKY_METRES; };
     for (std::size_t band = 0; band + 1 < bands.size(); ++band) {
-        for (int side = 0; side < SIDES; ++side) {
-            add_corner(band, side);
-            add_corner(band, side + 1);
-            add_corner(band + 1, side);
-            add_corner(band, side + 1);
-            add_corner(band + 1, side + 1);
-            add_corner(band + 1, side);
+        const Band& low = bands[band];
+        const Band& high = bands[band + 1];
+        const int stripes = band == 0 || band + 2 == bands.size() ? 1 : 7;
+        for (int stripe = 0; stripe < stripes; ++stripe) {
+            const float from = static_cast<float>(stripe) / static_cast<float>(stripes);
+            const float to = static_cast<float>(stripe + 1) / static_cast<float>(stripes);
+            const float bottom = glm::mix(low.height, high.height, from);
+            const float top = glm::mix(low.height, high.height, to);
+            const vec3 colour = glm::mix(low.colour, high.colour, from);
+            add_glowing(mesh, at(-1, bottom), at(1, bottom), at(1, top), colour);
+            add_glowing(mesh, at(-1, bottom), at(1, top), at(-1, top), colour);
         }
+    }
+    const vec3 sun = glm::normalize(vec3(-0.12F, 0.13F, 1)) * (SKY_METRES * 0.95F);
+    for (int side = 0; side < SIDES; ++side) {
+        add_glowing(mesh, sun, sun + on_circle(side, SIDES) * 44.0F,
+                    sun + on_circle(side + 1, SIDES) * 44.0F, {1.0F, 0.94F, 0.76F});
     }
     return mesh;
 }

@@ -20,7 +20,9 @@ int Pace::steps_due() noexcept {
 }
 
 void Pace::wait() noexcept {
-    deadline_ = std::max(deadline_ + STEP, Clock::now());
+    // A frame that ran a little late is made up for by the next, and one far too late is not.
+    const Clock::time_point now = Clock::now();
+    deadline_ = now > deadline_ + STEP * 4 / 3 ? now : deadline_ + STEP;
     std::this_thread::sleep_until(deadline_);
 }
 

@@ -9,13 +9,14 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include <algorithm>
+#include <ranges>
 #include <stdexcept>
 #include <utility>
 
 namespace demo {
 namespace {
 
-constexpr float HAZE_METRES = (CHUNKS - 2) * CHUNK_METRES;
+constexpr float HAZE_METRES = (CHUNKS - 1.4F) * CHUNK_METRES;
 
 [[noreturn]] void refuse(const std::string& what, GLuint object,
                          PFNGLGETSHADERINFOLOGPROC get_log) {
@@ -52,7 +53,7 @@ GLuint build_program() {
 /// Software fills a screen in a millisecond or two, and a GPU a hundred times as fast.
 int mist_layers() {
     const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
-    return name.starts_with("llvmpipe") ? 16 : 4000;
+    return name.starts_with("llvmpipe") ? 24 : 4000;
 }
 
 } // namespace
@@ -81,9 +82,9 @@ void Renderer::upload(Model& model, const Mesh& mesh) {
     model.vertices = static_cast<GLsizei>(mesh.size());
 }
 
-void Renderer::draw_model(const Model& model) {
+void Renderer::draw_model(const Model& model, GLsizei most_vertices) {
     glBindVertexArray(model.array);
-    glDrawArrays(GL_TRIANGLES, 0, model.vertices);
+    glDrawArrays(GL_TRIANGLES, 0, std::min(model.vertices, most_vertices));
     ++draw_calls_;
     triangles_ += model.vertices / 3;
 }
@@ -99,19 +100,19 @@ void Renderer::look(const Camera& camera, float aspect, float haze_metres) const
 void Renderer::draw(SDL_Point pixels, const Camera& camera, const std::array<Chunk, CHUNKS>& chunks,
                     const Mesh& actors, bool misty) {
     const float aspect = static_cast<float>(pixels.x) / static_cast<float>(std::max(pixels.y, 1));
+    const Camera sky_camera{vec3(0), camera.target - camera.eye};
     draw_calls_ = triangles_ = 0;
     glUseProgram(program_);
     glViewport(0, 0, pixels.x, pixels.y);
     {
         PERFRING_SPAN("scene");
         PERFRING_GPU_SPAN("scene");
-        // Near to far, and the sky last, so that few pixels are painted twice.
-        glClear(GL_DEPTH_BUFFER_BIT);
-        glEnable(GL_DEPTH_TEST);
+        // Far to near with no depth buffer, which halves a software renderer's work.
+        look(sky_camera, aspect, 1e9F);
+        draw_model(sky_);
         look(camera, aspect, HAZE_METRES);
-        upload(actors_, actors);
-        draw_model(actors_);
-        for (const Chunk& chunk : chunks) {
+        glEnable(GL_CULL_FACE);
+        for (const Chunk& chunk : chunks | std::views::reverse) {
             Model& model = chunks_[static_cast<std::size_t>(chunk.index + 1) % CHUNKS];
             if (std::exchange(model.chunk, chunk.index) != chunk.index) {
                 PERFRING_SPAN("upload_chunk");
@@ -119,15 +120,17 @@ void Renderer::draw(SDL_Point pixels, const Camera& camera, const std::array<Chu
             }
             draw_model(model);
         }
-        look({vec3(0), camera.target - camera.eye}, aspect, 1e9F);
-        draw_model(sky_);
-        glDisable(GL_DEPTH_TEST);
+        glDisable(GL_CULL_FACE);
+        upload(actors_, actors);
+        draw_model(actors_);
     }
-    if (misty) {
+    // The first frame draws a little, or the driver would compile for it in the middle of the game.
+    if (const bool first = !std::exchange(warm_, true); misty || first) {
         PERFRING_GPU_SPAN("mist");
+        look(sky_camera, aspect, 1e9F);
         glEnable(GL_BLEND);
         glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-        draw_model(mist_);
+        draw_model(mist_, misty ? INT_MAX : 3);
         glDisable(GL_BLEND);
     }
     PERFRING_COUNTER("draw calls", draw_calls_);

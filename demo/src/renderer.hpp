@@ -32,7 +32,7 @@ private:
     };
 
     static void upload(Model& model, const Mesh& mesh);
-    void draw_model(const Model& model);
+    void draw_model(const Model& model, GLsizei most_vertices = INT_MAX);
     void look(const Camera& camera, float aspect, float haze_metres) const;
 
     GLuint program_;
@@ -42,6 +42,7 @@ private:
     Model mist_;
     int draw_calls_ = 0;
     int triangles_ = 0;
+    bool warm_ = false;
 };
 
 } // namespace demo

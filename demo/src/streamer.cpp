@@ -25,7 +25,7 @@ void Streamer::update(float player_z, Stutters& stutters) {
         building_ = false;
     }
     const float behind = player_z - static_cast<float>(chunks_.front().index + 1) * CHUNK_METRES;
-    if (!building_ && behind > 30) {
+    if (!building_ && behind > 0) {
         building_ = true;
         next_.index = chunks_.back().index + 1;
         jobs_.start(batch_, [this] { next_.mesh = terrain_.build_chunk(next_.index, trees_); });

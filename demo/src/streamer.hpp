@@ -9,7 +9,7 @@
 
 namespace demo {
 
-inline constexpr std::size_t CHUNKS = 9;
+inline constexpr std::size_t CHUNKS = 7;
 
 struct Chunk {
     int index = 0;

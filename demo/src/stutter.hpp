@@ -27,10 +27,12 @@ private:
     std::bitset<FAULT_KINDS.size()> due_;
 };
 
-/// Repeats `work` for about three frames' time, so that a fault is as bad on any machine.
+inline constexpr std::chrono::nanoseconds FAULT_TIME = std::chrono::milliseconds(48);
+
+/// Repeats `work` for a time, so that a fault is as bad on any machine.
 template <class Work>
-void overdo(Work work) {
-    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(48);
+void overdo(Work work, std::chrono::nanoseconds time = FAULT_TIME) {
+    const auto end = std::chrono::steady_clock::now() + time;
     while (std::chrono::steady_clock::now() < end) {
         work();
     }

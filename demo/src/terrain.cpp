@@ -7,8 +7,8 @@
 namespace demo {
 namespace {
 
-constexpr int ROWS = 8;
-constexpr int COLUMNS = 44;
+constexpr int ROWS = 5;
+constexpr int COLUMNS = 24;
 
 std::uint32_t bits(float whole) noexcept {
     return static_cast<std::uint32_t>(static_cast<int>(whole));
@@ -31,13 +31,11 @@ void add_ground(Mesh& mesh, vec3 a, vec3 b, vec3 c, float tint) {
 void add_tree(Mesh& mesh, vec3 foot, float size) {
     const vec3 tip = foot + UP * (7 + 6 * size);
     const vec3 colour = glm::mix(vec3(0.12F, 0.42F, 0.34F), vec3(0.32F, 0.52F, 0.24F), size);
-    const auto rim = [&](int side) {
-        const float angle = size * 9 + static_cast<float>(side) * 1.2566F;
-        return foot + vec3(std::cos(angle), 0, std::sin(angle)) * (2.2F + size);
-    };
-    for (int side = 0; side < 5; ++side) {
-        add_lit(mesh, rim(side), tip, rim(side + 1), colour);
-    }
+    // The camera always looks along z, so the far side is left out.
+    const float radius = 2.2F + size;
+    const vec3 front = foot + vec3(size - 0.5F, -0.5F, -radius);
+    add_glowing(mesh, foot + vec3(radius, 0, 0), front, tip, colour * vec3(0.42F, 0.42F, 0.6F));
+    add_glowing(mesh, foot - vec3(radius, 0, 0), tip, front, colour * vec3(0.85F, 0.7F, 0.65F));
 }
 
 } // namespace
@@ -89,25 +87,28 @@ Mesh Terrain::build_chunk(int index, std::size_t trees) const {
             scatter(static_cast<std::uint32_t>(column), static_cast<std::uint32_t>(line));
         const float z = static_cast<float>(line) * CHUNK_METRES / ROWS + nudge.z * 3;
         const float across = static_cast<float>(column) - COLUMNS / 2.0F;
-        const float x = river_x(z) + across * (8 + 0.5F * std::abs(across)) + nudge.x * 2;
+        const float x = river_x(z) + across * (10 + 1.6F * std::abs(across)) + nudge.x * 2;
         return vec3(x, height(x, z), z);
     };
     const auto chunk = static_cast<std::uint32_t>(index);
     Mesh mesh;
-    for (std::uint32_t tree = 0; tree < trees; ++tree) {
-        const float z = (static_cast<float>(index) + chance(chunk, tree, 4)) * CHUNK_METRES;
-        const float x = river_x(z) + (chance(chunk, tree, 5) - 0.5F) * 290;
-        if (const float y = height(x, z); y > 3 && y < 42) {
-            add_tree(mesh, {x, y - 0.5F, z}, chance(chunk, tree, 6));
-        }
-    }
-    for (int row = 0; row < ROWS; ++row) {
-        for (int column = 0; column < COLUMNS; ++column) {
+    // Far to near, and the hills before the river, since there is no depth buffer.
+    for (int row = ROWS - 1; row >= 0; --row) {
+        for (int turn = 0; turn < COLUMNS; ++turn) {
+            const int column = turn % 2 == 0 ? turn / 2 : COLUMNS - 1 - turn / 2;
             const vec3 near = corner(column, row);
             const vec3 far = corner(column + 1, row + 1);
             const auto cell = static_cast<std::uint32_t>(row * COLUMNS + column);
             add_ground(mesh, near, corner(column, row + 1), far, chance(chunk, cell, 7));
             add_ground(mesh, near, far, corner(column + 1, row), chance(chunk, cell, 8));
+        }
+        for (std::size_t count = 0; count < trees / ROWS; ++count) {
+            const auto tree = static_cast<std::uint32_t>(mesh.size() + count);
+            const float z = (static_cast<float>(index * ROWS + row) + 0.5F) * CHUNK_METRES / ROWS;
+            const float x = river_x(z) + (chance(chunk, tree, 5) - 0.5F) * 290;
+            if (const float y = height(x, z); y > 3 && y < 42) {
+                add_tree(mesh, {x, y, z}, chance(chunk, tree, 6));
+            }
         }
     }
     return mesh;

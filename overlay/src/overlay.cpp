@@ -101,10 +101,10 @@ void OverlayState::draw() {
         hud_.draw(brief_, corner_);
         return;
     }
-    if (!panel_.frozen()) {
+    if (!panel.frozen()) {
         profiler_.capture(full_);
     }
-    if (const std::optional<double> budget_ms = panel_.draw(full_)) {
+    if (const std::optional<double> budget_ms = panel.draw(full_)) {
         profiler_.set_budget_ms(*budget_ms);
     }
 }

@@ -32,6 +32,7 @@ public:
     void report(std::string_view id, std::string_view text) const noexcept;
 
     OverlayMode mode;
+    Panel panel;
 
 private:
     void draw_notice();
@@ -42,7 +43,6 @@ private:
     std::int32_t held_key_ = 0;
     float notice_seconds_ = 0;
     Hud hud_;
-    Panel panel_;
     Capture brief_;
     Capture full_;
 };

@@ -61,10 +61,10 @@ void write_activity(TextWriter& out, const Hitch& hitch) noexcept {
     const auto write = [&](std::string_view label,
                            std::optional<std::uint64_t> ThreadActivity::* field, bool is_time) {
         const std::optional<std::uint64_t>& value = hitch.activity.*field;
-        if (!value) {
+        const std::uint64_t typical = (hitch.typical_activity.*field).value_or(0);
+        if (!value || (*value == 0 && typical == 0)) {
             return;
         }
-        const std::uint64_t typical = (hitch.typical_activity.*field).value_or(0);
         out << std::exchange(separator, ", ") << label << ' ';
         if (is_time) {
             out << Ms{*value} << " ms (" << Ms{typical} << ')';

@@ -33,6 +33,7 @@ const FrameRecord* FrameChart::slowest(std::size_t column) const noexcept {
 void FrameChart::draw_budget(std::string_view label) const {
     if (!frames_.empty()) {
         const float y = y_of(to_ms(frames_.back().budget_ns));
+        canvas_.fill({box_.left, y, box_.right, y + 1}, SURFACE, 0.5F);
         canvas_.dashes({box_.left, y}, {box_.right, y}, TEXT);
         canvas_.text({box_.right + em(0.35F), y - em(0.5F)}, LABEL, label);
     }

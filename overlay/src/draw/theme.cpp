@@ -37,7 +37,7 @@ Theme::Theme() {
     };
     size(ImGuiStyleVar_Alpha, 1.0F);
     size(ImGuiStyleVar_WindowPadding, ImVec2(em(0.8F), em(0.6F)));
-    size(ImGuiStyleVar_WindowRounding, em(0.3F));
+    size(ImGuiStyleVar_WindowRounding, 0.0F);
     size(ImGuiStyleVar_WindowBorderSize, 1.0F);
     size(ImGuiStyleVar_FramePadding, ImVec2(em(0.55F), em(0.2F)));
     size(ImGuiStyleVar_FrameRounding, em(0.2F));

@@ -141,7 +141,9 @@ void HitchesTab::load(const View& view, const FrameRecord& frame, const Hitch* h
     rows.reserve(comparison.changes.size());
     for (const PathChange& change : comparison.changes) {
         rows.push_back(change_row(view, change, comparison.has_typical));
-        rows.back().colour = explained && change.path == hitch->suspect_path ? HITCH : TEXT;
+        if (explained && change.path == hitch->suspect_path) {
+            rows.back().swatch = rows.back().colour = HITCH;
+        }
     }
     table_.set_rows(std::move(rows));
 }

@@ -27,7 +27,7 @@ void place_window() {
     const ImGuiViewport& screen = *ImGui::GetMainViewport();
     const ImVec2 most(std::max(screen.WorkSize.x - em(1.4F), 1.0F),
                       std::max(screen.WorkSize.y - em(1.4F), 1.0F));
-    const Box box = place_in_corner({em(76), em(42)}, Corner::top_left);
+    const Box box = place_in_corner({em(72), em(38)}, Corner::top_left);
     ImGui::SetNextWindowPos({box.left, box.top}, ImGuiCond_FirstUseEver);
     ImGui::SetNextWindowSize({box.width(), box.height()}, ImGuiCond_FirstUseEver);
     ImGui::SetNextWindowSizeConstraints({std::min(em(56), most.x), std::min(em(30), most.y)}, most);
@@ -137,11 +137,14 @@ std::optional<double> Panel::draw(const Capture& capture) {
     colours_.update(capture.paths());
     watch_for_hitch(capture);
     place_window();
+    ImGui::SetNextWindowBgAlpha(draws_background ? 1 : 0);
     std::optional<double> budget_ms;
     if (ImGui::Begin("perfring", nullptr,
                      ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoSavedSettings |
                          ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
                          ImGuiWindowFlags_NoNav)) {
+        const ImVec2 at = ImGui::GetWindowPos();
+        box = {at.x, at.y, at.x + ImGui::GetWindowWidth(), at.y + ImGui::GetWindowHeight()};
         const bool was_frozen = frozen();
         if (ImGui::Button(was_frozen ? "Resume###freeze" : "Freeze###freeze", {em(5), 0})) {
             frozen_ = !was_frozen;

@@ -22,6 +22,11 @@ public:
     /// Returns the budget, if the user has just set one.
     std::optional<double> draw(const Capture& capture);
 
+    /// Where it was last drawn.
+    Box box{};
+    /// A backend that has a quicker way to fill `box` turns this off.
+    bool draws_background = true;
+
 private:
     void watch_for_hitch(const Capture& capture);
     std::optional<double> draw_budget(const Capture& capture);

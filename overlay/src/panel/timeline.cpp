@@ -146,7 +146,7 @@ void Timeline::describe(const View& view, const FrameRecord& frame, const Bar& b
               bar.clipped ? " of a span that crosses the frame's edge" : "");
     const auto time = std::ranges::find(frame.paths, bar.path, &PathTime::path);
     if (time != frame.paths.end()) {
-        text << "\nIn this frame: total " << Ms{time->total_ns, 3} << " ms, self "
+        text << "\nAll of its calls: total " << Ms{time->total_ns, 3} << " ms, self "
              << Ms{time->self_ns, 3} << " ms, " << Count{time->calls, "call", "calls"};
     }
     show_tooltip(text);

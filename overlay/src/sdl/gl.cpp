@@ -29,10 +29,12 @@ constexpr std::array<Setting, 8> PIXEL_STORES = {{{GL_PACK_ALIGNMENT, 1},
                                                   {GL_UNPACK_ROW_LENGTH, 0},
                                                   {GL_UNPACK_SKIP_ROWS, 0},
                                                   {GL_UNPACK_SKIP_PIXELS, 0}}};
-constexpr std::array<GLenum, 12> SWITCHES = {
-    GL_FRAMEBUFFER_SRGB, GL_RASTERIZER_DISCARD, GL_COLOR_LOGIC_OP, GL_SAMPLE_ALPHA_TO_COVERAGE,
-    GL_CLIP_DISTANCE0,   GL_CLIP_DISTANCE1,     GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3,
-    GL_CLIP_DISTANCE4,   GL_CLIP_DISTANCE5,     GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7};
+constexpr std::array<GLenum, 13> SWITCHES = {
+    GL_SCISSOR_TEST,   GL_FRAMEBUFFER_SRGB,         GL_RASTERIZER_DISCARD,
+    GL_COLOR_LOGIC_OP, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_CLIP_DISTANCE0,
+    GL_CLIP_DISTANCE1, GL_CLIP_DISTANCE2,           GL_CLIP_DISTANCE3,
+    GL_CLIP_DISTANCE4, GL_CLIP_DISTANCE5,           GL_CLIP_DISTANCE6,
+    GL_CLIP_DISTANCE7};
 
 template <class Function>
 bool look_up(Function& function, const char* name) noexcept {
@@ -64,7 +66,8 @@ Outcome Gl::load() {
         look_up(colour_mask, "glColorMaski") && look_up(get_indexed, "glGetIntegeri_v") &&
         look_up(pixel_store, "glPixelStorei") && look_up(bind_buffer, "glBindBuffer") &&
         look_up(bind_framebuffer, "glBindFramebuffer") && look_up(read_buffer, "glReadBuffer") &&
-        look_up(read_pixels, "glReadPixels") && look_up(flush, "glFlush");
+        look_up(read_pixels, "glReadPixels") && look_up(scissor, "glScissor") &&
+        look_up(clear, "glClearBufferfv") && look_up(flush, "glFlush");
     if (!complete) {
         return {std::string(Line("it needs OpenGL 3.0, and has ", Printable{version}))};
     }
@@ -111,6 +114,20 @@ PlainGlState::~PlainGlState() {
         return static_cast<GLboolean>(colour_mask_[index]);
     };
     gl_.colour_mask(0, mask(0), mask(1), mask(2), mask(3));
+}
+
+void clear_rectangle(const Gl& gl, const std::array<GLint, 4>& place, Rgb colour) noexcept {
+    const auto part = [&](unsigned shift) {
+        return static_cast<float>(colour >> shift & 0xFFU) / 255;
+    };
+    const std::array<GLfloat, 4> rgba = {part(16), part(8), part(0), 1};
+    std::array<GLint, 4> before{};
+    gl.get_integers(GL_SCISSOR_BOX, before.data());
+    gl.enable(GL_SCISSOR_TEST);
+    gl.scissor(place[0], place[1], place[2], place[3]);
+    gl.clear(GL_COLOR, 0, rgba.data());
+    gl.scissor(before[0], before[1], before[2], before[3]);
+    gl.disable(GL_SCISSOR_TEST);
 }
 
 Image read_window(const Gl& gl, int width, int height) {

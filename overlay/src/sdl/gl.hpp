@@ -3,6 +3,7 @@
 
 #include <perfring/outcome.hpp>
 
+#include "report/palette.hpp"
 #include "report/png.hpp"
 
 #define GL_GLEXT_PROTOTYPES // for their types only: each is looked up at run time
@@ -28,6 +29,8 @@ struct Gl {
     decltype(&glBindFramebuffer) bind_framebuffer = nullptr;
     decltype(&glReadBuffer) read_buffer = nullptr;
     decltype(&glReadPixels) read_pixels = nullptr;
+    decltype(&glScissor) scissor = nullptr;
+    decltype(&glClearBufferfv) clear = nullptr;
     decltype(&glFlush) flush = nullptr;
     decltype(&glGenQueries) gen_queries = nullptr;
     decltype(&glDeleteQueries) delete_queries = nullptr;
@@ -53,9 +56,11 @@ private:
     std::array<GLint, 4> bindings_{};
     std::array<GLint, 8> pixel_stores_{};
     std::array<GLint, 4> colour_mask_{};
-    std::array<bool, 12> enabled_{};
+    std::array<bool, 13> enabled_{};
 };
 
+/// Left, bottom, width and height. The state must be plain.
+void clear_rectangle(const Gl& gl, const std::array<GLint, 4>& place, Rgb colour) noexcept;
 /// The window's back buffer. It waits for the GPU.
 Image read_window(const Gl& gl, int width, int height);
 

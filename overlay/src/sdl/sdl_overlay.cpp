@@ -71,6 +71,8 @@ void SdlState::start() {
         return;
     }
     context_ = SDL_GL_GetCurrentContext();
+    // In software, blending the panel's background in would take half of a frame.
+    state_of(overlay).panel.draws_background = !gl_.is_software;
     if (gl_.has_timer) {
         timer_.emplace(gl_, profiler_);
     }
@@ -106,6 +108,13 @@ void SdlState::draw() {
     input.feed(ImGui::GetIO(), {pixels.x / units.x, pixels.y / units.y});
     OwnImGui::begin_frame(pixels, std::max(elapsed_ms, 0.1F) / 1000);
     state.draw();
+    if (!state.panel.draws_background && state.shown_mode() == OverlayMode::panel) {
+        const Box& box = state.panel.box;
+        clear_rectangle(gl_,
+                        {static_cast<GLint>(box.left), static_cast<GLint>(pixels.y - box.bottom),
+                         static_cast<GLint>(box.width()), static_cast<GLint>(box.height())},
+                        SURFACE);
+    }
     OwnImGui::end_frame();
     input.take_wishes(ImGui::GetIO());
 }
