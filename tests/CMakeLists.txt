@@ -1,0 +1,99 @@
+find_package(Catch2 QUIET CONFIG)
+if(NOT TARGET Catch2::Catch2 OR NOT TARGET perfring_report)
+    perfring_turned_off("the test suite" "Catch2 or stb")
+    return()
+endif()
+include(Catch)
+
+add_library(test_support STATIC support/main.cpp)
+target_link_libraries(test_support PUBLIC perfring::report perfring::heap
+    $<IF:$<TARGET_EXISTS:Catch2::Catch2WithMain>,Catch2::Catch2WithMain,Catch2::Catch2>)
+target_include_directories(test_support PUBLIC . ../engine/src ../overlay/src)
+# Optimising a test costs more time than it saves.
+target_compile_options(test_support PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang>:-O0 -fsized-deallocation>)
+
+# Names and tags last as long as a process, so each test case has a process of its own.
+function(add_cases name label)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE test_support)
+    catch_discover_tests(${name} PROPERTIES LABELS ${label})
+endfunction()
+
+function(add_check name label)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS ${label})
+endfunction()
+
+add_cases(engine_tests engine
+    engine/heap/counting_test.cpp
+    engine/heap/snapshot_test.cpp
+    engine/hitch/catching_test.cpp
+    engine/hitch/keeping_test.cpp
+    engine/hitch/verdict_test.cpp
+    engine/record/clock_test.cpp
+    engine/record/frame_test.cpp
+    engine/record/limits_test.cpp
+    engine/record/nesting_test.cpp
+    engine/record/ring_test.cpp
+    engine/record/thread_test.cpp
+    engine/report/chart_test.cpp
+    engine/stats/percentile_test.cpp
+    engine/stats/text_test.cpp)
+
+add_executable(outside_main engine/record/outside_main.cpp)
+target_link_libraries(outside_main PRIVATE perfring::heap)
+add_check("spans and allocations work outside main" engine outside_main)
+add_executable(uncounted engine/heap/uncounted.cpp)
+target_link_libraries(uncounted PRIVATE perfring::core)
+add_check("with no heap counter there are no heap figures" engine uncounted)
+add_dependencies(engine_tests outside_main uncounted)
+
+add_check("includes follow the layers" project bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${CMAKE_CXX_COMPILER})
+
+add_executable(span_cost bench/span_cost.cpp)
+perfring_own_source(span_cost)
+target_include_directories(span_cost PRIVATE ../engine/src)
+target_link_libraries(span_cost PRIVATE perfring::heap)
+
+if(NOT TARGET perfring-demo)
+    perfring_turned_off("testing of the overlay" "what perfring-demo needs")
+    return()
+endif()
+include(../overlay/cmake/find-imgui.cmake)
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(OpenGL REQUIRED)
+find_package(SDL2 REQUIRED CONFIG)
+find_library(STB_LIBRARY stb REQUIRED)
+
+add_cases(overlay_tests overlay overlay/hud_test.cpp overlay/panel_test.cpp)
+target_link_libraries(overlay_tests PRIVATE perfring::overlay perfring_imgui)
+
+add_executable(sdl_tests overlay/sdl_test.cpp)
+target_include_directories(sdl_tests SYSTEM PRIVATE ${PERFRING_STB_INCLUDE})
+target_compile_definitions(sdl_tests PRIVATE GL_GLEXT_PROTOTYPES)
+target_link_libraries(sdl_tests PRIVATE
+    test_support perfring::sdl perfring_imgui SDL2::SDL2 OpenGL::GL ${STB_LIBRARY})
+
+# Mesa does not free all that it holds before the process ends.
+set(ignoring_leaks ${CMAKE_COMMAND} -E env LSAN_OPTIONS=detect_leaks=0)
+set(on_a_display xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp")
+set(e2e ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
+set(demo $<TARGET_FILE:perfring-demo>)
+add_check("the SDL backend" overlay ${ignoring_leaks} ${on_a_display} $<TARGET_FILE:sdl_tests>)
+add_check("the demo plays the same with tools on, off and compiled out" demo ${ignoring_leaks}
+    bash ${e2e}/same_game.sh ${demo} $<TARGET_FILE:perfring-demo-compiled-out>)
+add_check("the demo names the cause when it cannot run" demo ${ignoring_leaks}
+    bash ${e2e}/errors.sh ${demo})
+add_check("with no display the demo leaves a picture of the panel" e2e bash ${e2e}/headless.sh ${demo})
+add_check("keys and clicks work the overlay" e2e ${on_a_display} bash ${e2e}/keys.sh ${demo})
+add_check("a stall is still explained after the ring has turned over" e2e ${on_a_display}
+    bash ${e2e}/stutter_hunt.sh ${demo})
+if(PERFRING_INSTALL)
+    add_check("an installed perfring works from anywhere" project
+        bash ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh ${perfring_BINARY_DIR})
+endif()
+
+add_executable(hitch_accuracy bench/hitch_accuracy.cpp bench/random_game.cpp ../demo/src/faults.cpp)
+perfring_own_source(hitch_accuracy)
+target_include_directories(hitch_accuracy PRIVATE ../demo/src)
+target_link_libraries(hitch_accuracy PRIVATE perfring::sdl perfring::heap SDL2::SDL2 OpenGL::GL)

@@ -3,6 +3,7 @@
 #include "heap/counted_malloc.hpp"
 #include "os/spin_lock.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <new>
 
@@ -52,6 +53,8 @@ bool resize_lane(Lane& lane, std::size_t bytes) noexcept {
         counted_free(lane.events);
         lane.events = static_cast<Event*>(allocate(bytes));
         lane.mask = capacity - 1;
+        // Touched now, so that its page faults do not fall in the game's spans later.
+        std::fill_n(lane.events, lane.events != nullptr ? capacity : 0, Event{});
     }
     lane.head.store(0, std::memory_order_relaxed);
     lane.tail.store(0, std::memory_order_relaxed);

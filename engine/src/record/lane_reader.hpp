@@ -39,7 +39,7 @@ public:
     void forget(std::uint32_t count) noexcept { depth_ -= std::min(count, depth_); }
     /// "Main", "audio", "Thread 3"
     [[nodiscard]] std::string_view thread_name(const ThreadTable& threads) const noexcept {
-        return threads.entries()[thread_];
+        return name_ != 0 ? labels[name_].name : threads.entries()[thread_];
     }
 
 private:

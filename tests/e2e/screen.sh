@@ -1,0 +1,58 @@
+# Shared by the end-to-end tests: runs the demo in a scratch folder, and reads its screen by OCR.
+set -euo pipefail
+demo=$1
+scratch=$(mktemp -d)
+game=
+trap '[ -z "$game" ] || kill "$game" 2>/dev/null; rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "FAILED: $*" >&2
+    tail -n 40 ./*.txt >&2 || true
+    exit 1
+}
+
+# read_picture FILE GEOMETRY. The overlay is grey, so the game's colours are taken out first.
+read_picture() {
+    convert "$1" -crop "$2" +repage -colorspace Gray -negate -resize 300% -level 25%,85% read.png
+    OMP_THREAD_LIMIT=1 tesseract read.png - --psm 6 2>/dev/null | tr -s ' \n' ' ' | tee screen.txt
+}
+
+start_game() {
+    "$demo" "$@" >output.txt 2>errors.txt &
+    game=$!
+    timeout 60 xdotool search --sync --onlyvisible --name 'perfring demo' >/dev/null || fail "no window"
+    xdotool mousemove 1250 700
+}
+
+# Waits for something to come true, so that a slow machine only makes the test slow.
+eventually() { # WHAT COMMAND...
+    local deadline=$((SECONDS + 60))
+    until "${@:2}"; do
+        kill -0 "$game" 2>/dev/null || fail "the game ended before $1"
+        ((SECONDS < deadline)) || fail "$1"
+        sleep 0.2
+    done
+}
+
+shows() { # GEOMETRY PATTERN
+    import -window root shot.png
+    [[ $(read_picture shot.png "$1") =~ $2 ]]
+}
+
+# Whether a point is the overlay's dark surface, which nothing in the game's sky or hills is.
+is_dark() { # X Y
+    [ "$(import -window root -crop "1x1+$1+$2" -format '%[fx:max(r,max(g,b))<0.2]' info:)" = 1 ]
+}
+is_clear() { ! is_dark "$@"; }
+
+finish_game() {
+    xdotool key Escape
+    wait "$game" || fail "the game did not exit cleanly"
+    game=
+    tail -n 1 output.txt | grep -qE '^state_hash=[0-9a-f]{16}$' || fail "no state hash"
+}
+
+HUD=330x150+10+10
+TOOLBAR=1080x60+10+10
+VERDICT=780x60+315+200

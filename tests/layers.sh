@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Holds the includes to the dependency graph in docs/architecture.md.
+set -euo pipefail
+compiler=$1
+cd "$(dirname "$0")/.."
+
+forbid() { # PATTERN WHY FOLDER...
+    if grep -rnE "^#include $1" "${@:3}"; then
+        echo "$2" >&2
+        exit 1
+    fi
+}
+forbid '[<"](SDL|imgui|GL/|glm)' "the engine must not know SDL, ImGui or OpenGL" engine
+forbid '("|<(SDL|imgui|stb))' "a public header must show no internals or dependencies" {engine,overlay}/include
+forbid '("report/|<stb)' "core has no dependencies" engine/src/{stats,os,heap,hitch,record}
+forbid '"(os|heap|hitch|record)/' "stats is the lowest layer" engine/src/stats
+forbid '"(heap|hitch|record)/' "os knows only stats" engine/src/os
+forbid '"(hitch|record)/' "heap knows nothing of frames" engine/src/heap
+forbid '("sdl/|<SDL)' "the HUD and the panel must not know SDL" overlay/src/{draw,hud,panel,*.cpp,*.hpp}
+forbid '"[a-z]+/' "the demo uses public headers only" demo/src
+forbid '<[^c]' "span.hpp must stay tiny" engine/include/perfring/span.hpp
+
+check() {
+    "$compiler" -std=c++20 -fsyntax-only -fno-exceptions -fno-rtti -Wall -Wextra -Werror \
+        -Iengine/include -Ioverlay/include "$@"
+}
+for header in {engine,overlay}/include/perfring/*.hpp; do
+    echo "#include <perfring/${header##*/}>" | check -x c++ -
+done
+# Core needs neither exceptions nor RTTI. This also compiles the files for other systems.
+for source in engine/src/{stats,os,heap,hitch,record}/*.cpp; do
+    [[ $source == */operators.cpp ]] || echo "$source"
+done | { export -f check; export compiler; xargs -P2 -n8 bash -c 'check -Iengine/src "$@"' -; }

@@ -1,0 +1,193 @@
+#include "screen.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace {
+
+// Where things are in ImGui's own 13-pixel font.
+const ImVec2 FREEZE(50, 27);
+const ImVec2 FREEZE_ON_HITCH(100, 27);
+const ImVec2 PREVIOUS_HITCH(260, 27);
+const ImVec2 NEXT_HITCH(330, 27);
+const ImVec2 BUDGET(455, 27);
+const ImVec2 SPANS(110, 170);
+const ImVec2 HEAP(160, 170);
+const ImVec2 COUNTERS(220, 170);
+const ImVec2 DISTRIBUTION(310, 170);
+const ImVec2 FILTER(60, 194);
+const ImVec2 SNAPSHOT(260, 267);
+
+/// Of a frame among 600.
+ImVec2 bar(int index) {
+    return {19 + static_cast<float>(index) * 869 / 600, 130};
+}
+
+/// 600 frames of 16 ms, with hitches at frames 200 and 400.
+struct Played : Screen {
+    Played() : Screen(OverlayMode::panel) {
+        believe_evidence();
+        play(199);
+        play(1, "pathfind", 30);
+        play(199);
+        play(1, "load_chunk", 60);
+        play(200);
+        read();
+    }
+
+    void play(int count, std::string_view extra = "ai", double extra_ms = 0) {
+        repeat(count, [&] {
+            PERFRING_PHASE("update");
+            PERFRING_COUNTER("enemies", 1234);
+            work("ai", 16);
+            work(extra, extra_ms);
+        });
+    }
+};
+
+} // namespace
+
+TEST_CASE("the panel opens on the worst hitch after the ring has turned over") {
+    Played screen;
+    screen.play(700);
+    CHECK_SHOWS(screen, "Frame 400 took 76.0 ms (typical 16.0): +60.0 ms in update/load_chunk");
+    CHECK_SHOWS(screen, "load_chunk 60.0 ms");
+    CHECK_SHOWS(screen, "+60.00");
+    CHECK_SHOWS(screen, "2 hitches in");
+}
+
+TEST_CASE("a click on a bar selects its frame and freezes while recording goes on") {
+    Played screen;
+    screen.click(bar(99));
+    CHECK_SHOWS(screen, "Frame 100 took 16.0 ms (typical 16.0), busy for 16.0: in budget");
+    screen.play(700);
+    CHECK_SHOWS(screen, "Frozen");
+    CHECK_SHOWS(screen, "Last 600 frames, 2 over budget");
+    screen.click(bar(201));
+    CHECK_SHOWS(screen, "Frame 200 took 46.0 ms");
+    screen.click(FREEZE);
+    CHECK_SHOWS(screen, "Last 600 frames, 0 over budget");
+}
+
+TEST_CASE("a drag selects a range and gives its figures") {
+    Played screen;
+    screen.drag(bar(299), bar(99));
+    CHECK_SHOWS(screen, "Frames 100 to 300, 1 over budget");
+    CHECK_SHOWS(screen, "p99 16.0 max 46.0");
+}
+
+TEST_CASE("previous and next step through the hitches") {
+    Played screen;
+    screen.click(PREVIOUS_HITCH);
+    screen.click(PREVIOUS_HITCH);
+    CHECK_SHOWS(screen, "Frame 200 took");
+    screen.click(NEXT_HITCH);
+    CHECK_SHOWS(screen, "Frame 400 took");
+}
+
+TEST_CASE("freeze on hitch waits for a new one") {
+    Played screen;
+    screen.click(FREEZE_ON_HITCH);
+    screen.click(SPANS);
+    CHECK_FALSE(has(screen.read(), "Frozen"));
+    screen.play(1, "spawn", 20);
+    screen.play(10);
+    CHECK_SHOWS(screen, "Frame 601 took 36.0 ms");
+    CHECK_SHOWS(screen, "Frozen");
+}
+
+TEST_CASE("the wheel zooms the timeline at the cursor and a drag pans it") {
+    Played screen;
+    CHECK_SHOWS(screen, "ai 16.0 ms");
+    detail::feed_position(ImGui::GetIO(), {800, 275});
+    screen.draw();
+    detail::feed_wheel(ImGui::GetIO(), 5);
+    CHECK_FALSE(has(screen.read(), "ai 16.0 ms"));
+    for (int pull = 0; pull < 5; ++pull) {
+        screen.drag({400, 275}, {900, 275});
+    }
+    CHECK_SHOWS(screen, "ai 16.0 ms");
+}
+
+TEST_CASE("a budget typed with a point or a comma is used and junk is not") {
+    Played screen;
+    for (const char* typed : {"8,5", "fast", "-3"}) {
+        screen.click(BUDGET);
+        screen.type(typed);
+        screen.play(1);
+        CHECK(screen.last().budget_ns == ms(8.5));
+    }
+}
+
+TEST_CASE("the spans tab filters and keeps a match's parents") {
+    Played screen;
+    screen.drag(bar(0), bar(599));
+    screen.click(SPANS);
+    CHECK_SHOWS(screen, "pathfind");
+    screen.click(FILTER);
+    screen.type("LOAD");
+    CHECK_SHOWS(screen, "load_chunk");
+    CHECK_SHOWS(screen, "60.00");
+    CHECK_FALSE(has(screen.read(), "pathfind"));
+}
+
+TEST_CASE("the heap tab shows what grew since a snapshot") {
+    Played screen;
+    screen.click(HEAP);
+    screen.click(SNAPSHOT);
+    std::vector<char> texture;
+    screen.frame([&] {
+        PERFRING_ASSET("texture");
+        texture.resize(3'355'444);
+    });
+    CHECK_SHOWS(screen, "texture");
+    CHECK_SHOWS(screen, "+3.2 MB");
+}
+
+TEST_CASE("the counters and distribution tabs have their figures") {
+    Played screen;
+    screen.click(COUNTERS);
+    CHECK_SHOWS(screen, "1,234");
+    screen.click(DISTRIBUTION);
+    // 600 frames in 9,690 ms; the slowest six take 186 ms.
+    CHECK_SHOWS(screen, "61.9 fps · 1% low 62.5 fps as 1000/p99, or 32.3 fps");
+}
+
+TEST_CASE("names are shown as text and never as formats or ids") {
+    Screen screen(OverlayMode::panel);
+    const Strings names = {"100% s", "%s%n", "a##1", "a##2", "a###x", "</script>"};
+    screen.frame([&] {
+        for (const std::string& name : names) {
+            screen.work(name, 1);
+        }
+        screen.work("new\nline\xFF", 1);
+    });
+    screen.read();
+    screen.click(SPANS);
+    for (const std::string& name : names) {
+        CHECK_SHOWS(screen, name);
+    }
+    CHECK_SHOWS(screen, "new\\x0Aline\\xFF");
+}
+
+TEST_CASE("every tab copes with few frames and any size and leaves the game's style alone") {
+    const int frames = GENERATE(0, 1, 19, 99);
+    Screen screen(OverlayMode::panel);
+    const ImGuiStyle style = ImGui::GetStyle();
+    screen.repeat(frames, [&] {
+        PERFRING_COUNTER("huge", -1e308);
+        screen.work("work", 0);
+    });
+    for (const ImVec2 tab : {SPANS, HEAP, COUNTERS, DISTRIBUTION, bar(599)}) {
+        ImGui::GetIO().DisplaySize = {1280, 720};
+        screen.read();
+        screen.click(tab);
+        for (const ImVec2 size : {ImVec2(1280, 720), ImVec2(320, 180), ImVec2(1, 1)}) {
+            ImGui::GetIO().DisplaySize = size;
+            CHECK_FALSE(has(screen.read(), " nan"));
+        }
+    }
+    CHECK(std::ranges::equal(std::as_bytes(std::span(style.Colors)),
+                             std::as_bytes(std::span(ImGui::GetStyle().Colors))));
+    CHECK(style.WindowPadding.x == ImGui::GetStyle().WindowPadding.x);
+}

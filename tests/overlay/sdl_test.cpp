@@ -1,0 +1,271 @@
+// These need a display.
+#include <perfring/sdl.hpp>
+
+#include "support/rig.hpp"
+
+#include <SDL.h>
+#include <SDL_opengl.h>
+#include <imgui.h>
+#include <stb_image.h>
+
+#include <filesystem>
+#include <utility>
+
+namespace {
+
+struct Desktop {
+    explicit Desktop(bool with_context = true) {
+        REQUIRE(count_sdl_allocations().error.empty());
+        REQUIRE(SDL_Init(SDL_INIT_VIDEO) == 0);
+        SDL_GL_SetAttribute(SDL_GL_FRAMEBUFFER_SRGB_CAPABLE, 1);
+        window = SDL_CreateWindow("test", 0, 0, 1203, 701, SDL_WINDOW_OPENGL);
+        context = with_context ? SDL_GL_CreateContext(window) : nullptr;
+        REQUIRE((context != nullptr) == with_context);
+    }
+    ~Desktop() {
+        SDL_GL_DeleteContext(context);
+        SDL_DestroyWindow(window);
+        SDL_Quit();
+    }
+    Desktop(const Desktop&) = delete;
+    Desktop& operator=(const Desktop&) = delete;
+
+    SDL_Window* window = nullptr;
+    SDL_GLContext context = nullptr;
+};
+
+struct SdlGame : Desktop, Rig {
+    SdlGame() : overlay(profiler, window) {}
+
+    void play(int count = 3) {
+        repeat(count, [&] {
+            run(16);
+            overlay.draw();
+        });
+    }
+    /// These return whether the game gets the event.
+    bool send(SDL_Event event) {
+        event.window.windowID = SDL_GetWindowID(window);
+        const bool taken = overlay.handle(event);
+        play();
+        return !taken;
+    }
+    bool key(std::uint32_t type, SDL_Keycode code) {
+        return send({.key = {.type = type, .keysym = {SDL_GetScancodeFromKey(code), code}}});
+    }
+    bool move(int x, int y) { return send({.motion = {.type = SDL_MOUSEMOTION, .x = x, .y = y}}); }
+    bool button(std::uint32_t type) {
+        return send({.button = {.type = type, .button = SDL_BUTTON_LEFT}});
+    }
+
+    SdlOverlay overlay;
+};
+
+std::vector<GLint> gl_state() {
+    std::vector<GLint> state;
+    for (const GLenum name : {GL_DRAW_FRAMEBUFFER_BINDING,
+                              GL_READ_FRAMEBUFFER_BINDING,
+                              GL_PIXEL_PACK_BUFFER_BINDING,
+                              GL_PIXEL_UNPACK_BUFFER_BINDING,
+                              GL_PACK_ROW_LENGTH,
+                              GL_UNPACK_ROW_LENGTH,
+                              GL_PACK_ALIGNMENT,
+                              GL_UNPACK_SKIP_ROWS,
+                              GL_FRAMEBUFFER_SRGB,
+                              GL_COLOR_WRITEMASK,
+                              GL_VIEWPORT,
+                              GL_SCISSOR_BOX,
+                              GL_SCISSOR_TEST,
+                              GL_BLEND,
+                              GL_DEPTH_TEST,
+                              GL_CULL_FACE,
+                              GL_CURRENT_PROGRAM,
+                              GL_ACTIVE_TEXTURE,
+                              GL_TEXTURE_BINDING_2D,
+                              GL_ARRAY_BUFFER_BINDING,
+                              GL_VERTEX_ARRAY_BINDING,
+                              GL_READ_BUFFER,
+                              GL_RASTERIZER_DISCARD,
+                              GL_QUERY_BUFFER_BINDING,
+                              GL_POLYGON_MODE}) {
+        std::array<GLint, 4> values{};
+        glGetIntegerv(name, values.data());
+        state.insert(state.end(), values.begin(), values.end());
+    }
+    return state;
+}
+
+void leave_a_mess() {
+    std::array<GLuint, 3> buffers{};
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glGenBuffers(3, buffers.data());
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffers[0]);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffers[1]);
+    glBindBuffer(GL_QUERY_BUFFER, buffers[2]);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 7);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 9);
+    glPixelStorei(GL_UNPACK_SKIP_ROWS, 3);
+    glPixelStorei(GL_PACK_ALIGNMENT, 8);
+    for (const GLenum on : {GL_FRAMEBUFFER_SRGB, GL_SCISSOR_TEST, GL_DEPTH_TEST, GL_CULL_FACE,
+                            GL_RASTERIZER_DISCARD}) {
+        glEnable(on);
+    }
+    glScissor(1, 2, 3, 4);
+    glViewport(5, 6, 7, 8);
+    glColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_TRUE);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    glActiveTexture(GL_TEXTURE3);
+}
+
+} // namespace
+
+TEST_CASE("the overlay draws right whatever state the game left and leaves it so") {
+    const Desktop desktop;
+    Rig rig;
+    glClearColor(0, 0, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    leave_a_mess();
+    const std::vector<GLint> before = gl_state();
+    const std::string path = "screenshot-test.png";
+    {
+        SdlOverlay overlay(rig.profiler, desktop.window, {.mode = OverlayMode::panel});
+        rig.repeat(5, [&] { overlay.draw(); });
+        REQUIRE(overlay.save_screenshot(path).error.empty());
+        CHECK(overlay.save_screenshot("no/such/folder.png").error ==
+              "cannot write no/such/folder.png: No such file or directory");
+    }
+    CHECK(gl_state() == before);
+    CHECK(glGetError() == GL_NO_ERROR);
+
+    int width = 0;
+    int height = 0;
+    const std::unique_ptr<stbi_uc, void (*)(void*)> rgb(
+        stbi_load(path.c_str(), &width, &height, nullptr, 3), stbi_image_free);
+    std::filesystem::remove(path);
+    REQUIRE(std::pair(width, height) == std::pair(1203, 701));
+    const auto pixel = [&](int x, int y) {
+        const stbi_uc* const at = rgb.get() + std::ptrdiff_t{y * width + x} * 3;
+        return at[0] << 16 | at[1] << 8 | at[2];
+    };
+    CHECK(pixel(15, 15) == 0x14171C);
+    CHECK(pixel(15, 690) == 0x0000FF);
+    CHECK(pixel(28, 30) == 0x2A2F38);
+    int lettered = 0;
+    for (int x = 30; x < 95; ++x) {
+        lettered += pixel(x, 31) > 0x900000 ? 1 : 0;
+    }
+    CHECK((lettered > 5 && lettered < 45));
+}
+
+TEST_CASE("the HUD takes nothing from mouse-look and the panel gives the mouse back") {
+    SdlGame game;
+    SDL_ShowCursor(SDL_DISABLE);
+    REQUIRE(SDL_SetRelativeMouseMode(SDL_TRUE) == 0);
+    CHECK_FALSE(game.key(SDL_KEYDOWN, SDLK_F3));
+    CHECK_FALSE(game.key(SDL_KEYUP, SDLK_F3));
+    CHECK(game.overlay.mode() == OverlayMode::hud);
+    CHECK(game.move(50, 50));
+    CHECK(game.button(SDL_MOUSEBUTTONDOWN));
+    CHECK(game.key(SDL_KEYDOWN, SDLK_w));
+    CHECK(SDL_GetRelativeMouseMode() == SDL_TRUE);
+
+    game.key(SDL_KEYDOWN, SDLK_F3);
+    CHECK(SDL_GetRelativeMouseMode() == SDL_FALSE);
+    CHECK(SDL_ShowCursor(SDL_QUERY) == SDL_ENABLE);
+    CHECK_FALSE(game.move(480, 30));
+    CHECK(game.button(SDL_MOUSEBUTTONUP));
+    // Into the budget's field, which then takes new keys but not the release of an old one.
+    CHECK_FALSE(game.button(SDL_MOUSEBUTTONDOWN));
+    CHECK((SDL_GetWindowFlags(game.window) &
+           (SDL_WINDOW_MOUSE_CAPTURE | SDL_WINDOW_INPUT_GRABBED)) == 0);
+    CHECK_FALSE(game.button(SDL_MOUSEBUTTONUP));
+    CHECK_FALSE(game.key(SDL_KEYDOWN, SDLK_5));
+    CHECK_FALSE(game.key(SDL_KEYUP, SDLK_5));
+    CHECK(game.key(SDL_KEYUP, SDLK_w));
+
+    game.key(SDL_KEYDOWN, SDLK_F3);
+    CHECK(SDL_GetRelativeMouseMode() == SDL_TRUE);
+    CHECK(SDL_ShowCursor(SDL_QUERY) == SDL_DISABLE);
+    CHECK(game.key(SDL_KEYDOWN, SDLK_5));
+}
+
+TEST_CASE("a game with a free mouse keeps it outside the panel") {
+    SdlGame game;
+    game.overlay.set_mode(OverlayMode::panel);
+    game.play();
+    game.move(1180, 680);
+    CHECK(game.button(SDL_MOUSEBUTTONDOWN));
+    CHECK(game.button(SDL_MOUSEBUTTONUP));
+    game.move(300, 300);
+    CHECK_FALSE(game.button(SDL_MOUSEBUTTONDOWN));
+}
+
+TEST_CASE("once warm drawing the HUD through SDL allocates nothing") {
+    SdlGame game;
+    game.overlay.set_mode(OverlayMode::hud);
+    const auto allocs = [&] { return game.last().heap.value_or(HeapCounts{.allocs = 1}).allocs; };
+    game.play(200);
+    std::uint64_t total = 0;
+    for (int frame = 0; frame < 200; ++frame) {
+        game.play(1);
+        total += allocs();
+    }
+    CHECK(total == 0);
+    CHECK(game.last().spans[0].kind == SpanKind::profiler);
+}
+
+TEST_CASE("GPU passes arrive late and nested and inside their frame") {
+    SdlGame game;
+    game.repeat(10, [&] {
+        {
+            PERFRING_GPU_SPAN("scene");
+            PERFRING_GPU_SPAN("shadows");
+            glClear(GL_COLOR_BUFFER_BIT);
+        }
+        game.overlay.draw();
+        glFinish();
+    });
+    CHECK_FALSE(game.last().times.gpu_ns);
+    const FrameRecord& frame = game.profiler.ring()[5];
+    REQUIRE(frame.gpu_passes.size() == 2);
+    CHECK(frame.gpu_passes[1].name == "shadows");
+    CHECK(frame.gpu_passes[1].depth == 1);
+    CHECK(frame.gpu_passes[1].ns > 0);
+    CHECK(frame.gpu_passes[1].ns <= frame.gpu_passes[0].ns);
+    CHECK(frame.gpu_passes[0].ns <= must(frame.times.gpu_ns));
+    CHECK(game.said.empty());
+}
+
+TEST_CASE("the game's own ImGui context is left current") {
+    ImGuiContext* const own = ImGui::CreateContext();
+    {
+        SdlGame game;
+        game.overlay.set_mode(OverlayMode::panel);
+        game.play();
+        CHECK(ImGui::GetCurrentContext() == own);
+    }
+    CHECK(ImGui::GetFrameCount() == 0);
+    ImGui::DestroyContext(own);
+}
+
+TEST_CASE("with no OpenGL the overlay says so once and the game runs on") {
+    const Desktop desktop(false);
+    Rig rig;
+    SdlOverlay overlay(rig.profiler, desktop.window, {.mode = OverlayMode::panel});
+    rig.repeat(3, [&] { overlay.draw(); });
+    CHECK(rig.said == Strings{"no-opengl"});
+    CHECK_FALSE(overlay.save_screenshot("never.png").error.empty());
+}
+
+TEST_CASE("SDL's allocations are counted on request and its clock can be used") {
+    const Desktop desktop(false);
+    Profiler profiler({.clock = sdl_clock()});
+    profiler.begin_frame();
+    void* const block = span("mixer", [] { return SDL_malloc(4321); });
+    profiler.end_frame();
+    CHECK(tag_row(profiler.heap_snapshot(), TagClass::span, "mixer").live_bytes == 4321);
+    CHECK(profiler.ring()[0].times.frame_ns > 0);
+    SDL_free(block);
+}
