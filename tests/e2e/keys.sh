@@ -20,7 +20,7 @@ eventually "a click on a bar selects its frame" shows "$VERDICT" '[Ff]rame [0-9]
 xdotool key shift+F3
 eventually "Shift+F3 hides the panel" is_clear 700 16
 xdotool key F3
-eventually "F3 says that debug tools are off" shows 400x36+10+10 'tools are off'
+eventually "F3 says that debug tools are off" shows 300x24+15+15 'tools are off'
 xdotool key shift+F3
 eventually "Shift+F3 brings the panel back" shows "$TOOLBAR" 'Freeze on hitch'
 

@@ -8,14 +8,14 @@ cd "$scratch"
 
 fail() {
     echo "FAILED: $*" >&2
-    tail -n 40 ./*.txt >&2 || true
+    tail -n 5 ./*.txt >&2 || true
     exit 1
 }
 
-# read_picture FILE GEOMETRY. The overlay is grey, so the game's colours are taken out first.
+# read_picture FILE GEOMETRY. Spaces are left out, since OCR is unsure of them.
 read_picture() {
-    convert "$1" -crop "$2" +repage -colorspace Gray -negate -resize 300% -level 25%,85% read.png
-    OMP_THREAD_LIMIT=1 tesseract read.png - --psm 6 2>/dev/null | tr -s ' \n' ' ' | tee screen.txt
+    convert "$1" -crop "$2" +repage -colorspace Gray -resize 300% -threshold 38% -negate read.png
+    OMP_THREAD_LIMIT=1 tesseract read.png - --psm 6 2>/dev/null | tr -d ' \n' | tee screen.txt
 }
 
 start_game() {
@@ -37,7 +37,7 @@ eventually() { # WHAT COMMAND...
 
 shows() { # GEOMETRY PATTERN
     import -window root shot.png
-    [[ $(read_picture shot.png "$1") =~ $2 ]]
+    [[ $(read_picture shot.png "$1") =~ ${2// /} ]]
 }
 
 # Whether a point is the overlay's dark surface, which nothing in the game's sky or hills is.
@@ -53,6 +53,6 @@ finish_game() {
     tail -n 1 output.txt | grep -qE '^state_hash=[0-9a-f]{16}$' || fail "no state hash"
 }
 
-HUD=330x150+10+10
-TOOLBAR=1080x60+10+10
-VERDICT=780x60+315+200
+HUD=305x135+15+15
+TOOLBAR=1070x52+15+15
+VERDICT=765x60+318+205

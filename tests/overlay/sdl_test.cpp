@@ -87,7 +87,7 @@ std::vector<GLint> gl_state() {
                               GL_READ_BUFFER,
                               GL_RASTERIZER_DISCARD,
                               GL_QUERY_BUFFER_BINDING,
-                              GL_POLYGON_MODE}) {
+                              GL_POLYGON_MODE, GL_COLOR_CLEAR_VALUE}) {
         std::array<GLint, 4> values{};
         glGetIntegerv(name, values.data());
         state.insert(state.end(), values.begin(), values.end());

@@ -50,7 +50,8 @@ void FrameChart::draw_outliers() const {
         const double ms = to_ms(frame->times.frame_ns);
         const float x = (bar.left + bar.right) / 2;
         const bool pause = frame->status == FrameStatus::pause;
-        if (frame->status == FrameStatus::hitch) {
+        const bool on_a_value = y_of(ms) < box_.top + em(0.5F) && x - em(0.3F) < free_from;
+        if (frame->status == FrameStatus::hitch && !on_a_value) {
             canvas_.triangle({x, y_of(ms) - 2}, HITCH);
         }
         if (ms <= top_ && !pause) {
@@ -58,7 +59,7 @@ void FrameChart::draw_outliers() const {
         }
         // A crowd of bars shares one value: the highest of those that it would cover.
         const std::uint64_t ns = frame->times.frame_ns;
-        bool is_highest = x >= free_from;
+        bool is_highest = !on_a_value;
         for (std::size_t next = column + 1;
              is_highest && next < columns_.size() && column_box(next).left < x + em(2.5F); ++next) {
             const FrameRecord* const other = slowest(next);

@@ -53,14 +53,13 @@ void DistributionTab::load(const View& view) {
                 std::min<double>(to_ms(frame.times.frame_ns) / top_ms_ * BINS, BINS);
             Bin& bin = bins_[static_cast<std::size_t>(place)];
             ++bin.count;
-            bin.status = frame.status <= FrameStatus::hitch ? std::max(bin.status, frame.status)
-                                                            : bin.status;
+            ++bin.by_status[static_cast<std::size_t>(frame.status)];
         }
     }
 
     const FrameFigures figures = frame_figures(frames);
     const RunSummary& run = view.capture.summary();
-    const std::string_view stretch = view.selection.is_range() ? "Selected: " : "Above: ";
+    const std::string_view stretch = view.selection.is_range() ? "Selected: " : "Recent: ";
     rates_ = rates_of(figures);
     std::vector<Row> rows = {stats_row(Word(stretch, "frame"), figures.frame, figures.over_budget),
                              stats_row(Word(stretch, "busy"), figures.busy),
@@ -111,7 +110,11 @@ void DistributionTab::draw_histogram(const View& view, float height) const {
         const float left = x_of(from_ms) + (index == BINS ? em(0.6F) : 0);
         const Box bar{left, y_of(static_cast<double>(bins_[index].count)),
                       std::floor(left + std::max(bin_width - 1, 1.0F)), box.bottom};
-        canvas.fill(bar, status_colour(bins_[index].status));
+        const auto& statuses = bins_[index].by_status;
+        const auto commonest = std::ranges::max_element(statuses) - statuses.begin();
+        if (bins_[index].count != 0) {
+            canvas.fill(bar, status_colour(static_cast<FrameStatus>(commonest)));
+        }
         if (ImGui::IsItemHovered() &&
             Box{left, box.top, left + bin_width, box.bottom}.contains(ImGui::GetMousePos())) {
             show_tooltip(Line(Count{bins_[index].count, "frame", "frames"}, " from ",

@@ -20,7 +20,7 @@ private:
 
     struct Bin {
         std::uint64_t count = 0;
-        FrameStatus status = FrameStatus::in_budget; ///< the worst in it
+        std::array<std::uint64_t, 4> by_status{};
     };
 
     void load(const View& view);

@@ -15,7 +15,7 @@ private:
     void load(const View& view);
 
     Filter filter_;
-    Table table_{1};
+    Table table_;
 };
 
 } // namespace perfring::detail

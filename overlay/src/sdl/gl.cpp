@@ -67,7 +67,7 @@ Outcome Gl::load() {
         look_up(pixel_store, "glPixelStorei") && look_up(bind_buffer, "glBindBuffer") &&
         look_up(bind_framebuffer, "glBindFramebuffer") && look_up(read_buffer, "glReadBuffer") &&
         look_up(read_pixels, "glReadPixels") && look_up(scissor, "glScissor") &&
-        look_up(clear, "glClearBufferfv") && look_up(flush, "glFlush");
+        look_up(get_floats, "glGetFloatv") && look_up(clear_colour, "glClearColor") && look_up(clear, "glClear") && look_up(flush, "glFlush");
     if (!complete) {
         return {std::string(Line("it needs OpenGL 3.0, and has ", Printable{version}))};
     }
@@ -120,12 +120,16 @@ void clear_rectangle(const Gl& gl, const std::array<GLint, 4>& place, Rgb colour
     const auto part = [&](unsigned shift) {
         return static_cast<float>(colour >> shift & 0xFFU) / 255;
     };
-    const std::array<GLfloat, 4> rgba = {part(16), part(8), part(0), 1};
+    std::array<GLfloat, 4> rgba{};
+    gl.get_floats(GL_COLOR_CLEAR_VALUE, rgba.data());
     std::array<GLint, 4> before{};
     gl.get_integers(GL_SCISSOR_BOX, before.data());
     gl.enable(GL_SCISSOR_TEST);
     gl.scissor(place[0], place[1], place[2], place[3]);
-    gl.clear(GL_COLOR, 0, rgba.data());
+    // Not glClearBuffer, which Mesa ignores on an off-screen window.
+    gl.clear_colour(part(16), part(8), part(0), 1);
+    gl.clear(GL_COLOR_BUFFER_BIT);
+    gl.clear_colour(rgba[0], rgba[1], rgba[2], rgba[3]);
     gl.scissor(before[0], before[1], before[2], before[3]);
     gl.disable(GL_SCISSOR_TEST);
 }

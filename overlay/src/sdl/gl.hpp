@@ -30,7 +30,9 @@ struct Gl {
     decltype(&glReadBuffer) read_buffer = nullptr;
     decltype(&glReadPixels) read_pixels = nullptr;
     decltype(&glScissor) scissor = nullptr;
-    decltype(&glClearBufferfv) clear = nullptr;
+    decltype(&glGetFloatv) get_floats = nullptr;
+    decltype(&glClearColor) clear_colour = nullptr;
+    decltype(&glClear) clear = nullptr;
     decltype(&glFlush) flush = nullptr;
     decltype(&glGenQueries) gen_queries = nullptr;
     decltype(&glDeleteQueries) delete_queries = nullptr;
