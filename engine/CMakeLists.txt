@@ -44,6 +44,7 @@ perfring_library(core engine
     src/record/profiler.cpp
     src/record/recorder.cpp
     src/record/recorder_capture.cpp
+    src/record/recorder_settle.cpp
     src/record/ring.cpp
     src/record/run_totals.cpp
     src/record/settings.cpp

@@ -93,6 +93,10 @@ if(PERFRING_INSTALL)
         bash ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh ${perfring_BINARY_DIR})
 endif()
 
+# Built by other tests, and listed here so that clang-tidy has their flags.
+add_library(lint_only OBJECT EXCLUDE_FROM_ALL consumer/game.cpp ../engine/src/os/other_unix.cpp)
+target_link_libraries(lint_only PRIVATE test_support perfring::sdl SDL2::SDL2)
+
 add_executable(hitch_accuracy bench/hitch_accuracy.cpp bench/random_game.cpp ../demo/src/faults.cpp)
 perfring_own_source(hitch_accuracy)
 target_include_directories(hitch_accuracy PRIVATE ../demo/src)

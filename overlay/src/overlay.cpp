@@ -17,7 +17,7 @@ constexpr float NOTICE_SECONDS = 3;
 } // namespace
 
 OverlayState::OverlayState(Profiler& profiler, const OverlayConfig& config)
-    : mode(config.mode), profiler_(profiler), corner_(config.corner) {
+    : profiler_(profiler), mode_(config.mode), corner_(config.corner) {
     const char* const environment = std::getenv("PERFRING_KEYS");
     for (const auto& [source, text] :
          {std::pair("OverlayConfig::keys", config.keys), std::pair("PERFRING_KEYS", environment)}) {
@@ -52,9 +52,16 @@ bool OverlayState::handle_key(std::int32_t key, std::uint16_t modifiers, bool do
     return action.has_value();
 }
 
+void OverlayState::set_mode(OverlayMode mode) noexcept {
+    // Whoever opens the panel again wants to see what has happened since.
+    if (std::exchange(mode_, mode) != mode) {
+        panel.resume();
+    }
+}
+
 void OverlayState::next_mode() noexcept {
     if (profiler_.debug_tools()) {
-        mode = static_cast<OverlayMode>((static_cast<int>(mode) + 1) % 3);
+        set_mode(static_cast<OverlayMode>((static_cast<int>(mode_) + 1) % 3));
     } else {
         notice_seconds_ = NOTICE_SECONDS;
     }
@@ -66,7 +73,7 @@ void OverlayState::toggle_debug_tools() noexcept {
 }
 
 OverlayMode OverlayState::shown_mode() const noexcept {
-    return profiler_.debug_tools() ? mode : OverlayMode::off;
+    return profiler_.debug_tools() ? mode_ : OverlayMode::off;
 }
 
 bool OverlayState::has_anything_to_draw() const noexcept {
@@ -126,11 +133,11 @@ void Overlay::draw() {
 }
 
 OverlayMode Overlay::mode() const noexcept {
-    return state_->mode;
+    return state_->mode();
 }
 
 void Overlay::set_mode(OverlayMode mode) noexcept {
-    state_->mode = mode;
+    state_->set_mode(mode);
 }
 
 void Overlay::next_mode() noexcept {

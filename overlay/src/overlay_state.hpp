@@ -20,6 +20,8 @@ public:
     OverlayState(Profiler& profiler, const OverlayConfig& config);
 
     bool handle_key(std::int32_t key, std::uint16_t modifiers, bool down, bool repeat) noexcept;
+    [[nodiscard]] OverlayMode mode() const noexcept { return mode_; }
+    void set_mode(OverlayMode mode) noexcept;
     void next_mode() noexcept;
     void toggle_debug_tools() noexcept;
     /// Needs an ImGui frame.
@@ -31,13 +33,13 @@ public:
     /// To the Profiler's sink. The caller sees that it is said once.
     void report(std::string_view id, std::string_view text) const noexcept;
 
-    OverlayMode mode;
     Panel panel;
 
 private:
     void draw_notice();
 
     Profiler& profiler_;
+    OverlayMode mode_;
     Corner corner_;
     KeyBindings keys_;
     std::int32_t held_key_ = 0;

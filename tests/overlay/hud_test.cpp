@@ -37,7 +37,7 @@ TEST_CASE("the HUD takes no input") {
 TEST_CASE("once warm recording a frame and drawing the HUD allocate nothing") {
     Screen screen(OverlayMode::hud);
     const auto allocs_in = [&](int frames) {
-        std::uint64_t allocs = 0;
+        const std::uint64_t before = all_allocs();
         for (int frame = 0; frame < frames; ++frame) {
             screen.frame([&] {
                 PERFRING_PHASE("update");
@@ -45,9 +45,8 @@ TEST_CASE("once warm recording a frame and drawing the HUD allocate nothing") {
                 screen.work("ai", frame % 50 == 49 ? 80 : 16);
                 screen.draw();
             });
-            allocs += screen.last().heap.value_or(HeapCounts{}).allocs;
         }
-        return allocs;
+        return all_allocs() - before;
     };
     CHECK(allocs_in(300) > 0);
     CHECK(allocs_in(1000) == 0);

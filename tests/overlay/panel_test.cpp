@@ -103,6 +103,7 @@ TEST_CASE("the wheel zooms the timeline at the cursor and a drag pans it") {
     screen.draw();
     detail::feed_wheel(ImGui::GetIO(), 5);
     CHECK_FALSE(has(screen.read(), "ai 16.0 ms"));
+    CHECK_SHOWS(screen, "Frozen");
     for (int pull = 0; pull < 5; ++pull) {
         screen.drag({400, 275}, {900, 275});
     }
@@ -190,4 +191,24 @@ TEST_CASE("every tab copes with few frames and any size and leaves the game's st
     CHECK(std::ranges::equal(std::as_bytes(std::span(style.Colors)),
                              std::as_bytes(std::span(ImGui::GetStyle().Colors))));
     CHECK(style.WindowPadding.x == ImGui::GetStyle().WindowPadding.x);
+}
+
+TEST_CASE("a panel that was closed while frozen opens on the present") {
+    Played screen;
+    screen.click(bar(99));
+    screen.overlay.set_mode(OverlayMode::off);
+    screen.play(1, "spawn", 200);
+    screen.play(10);
+    screen.overlay.set_mode(OverlayMode::panel);
+    CHECK_SHOWS(screen, "Frame 601 took 216.0 ms");
+}
+
+TEST_CASE("resuming does not freeze again on a hitch that came meanwhile") {
+    Played screen;
+    screen.click(FREEZE_ON_HITCH);
+    screen.click(FREEZE);
+    screen.play(1, "spawn", 20);
+    screen.play(10);
+    screen.click(FREEZE);
+    CHECK_FALSE(has(screen.read(), "Frozen"));
 }

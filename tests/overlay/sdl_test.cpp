@@ -2,6 +2,7 @@
 #include <perfring/sdl.hpp>
 
 #include "support/rig.hpp"
+#include "support/worker.hpp"
 
 #include <SDL.h>
 #include <SDL_opengl.h>
@@ -87,7 +88,8 @@ std::vector<GLint> gl_state() {
                               GL_READ_BUFFER,
                               GL_RASTERIZER_DISCARD,
                               GL_QUERY_BUFFER_BINDING,
-                              GL_POLYGON_MODE, GL_COLOR_CLEAR_VALUE}) {
+                              GL_POLYGON_MODE,
+                              GL_COLOR_CLEAR_VALUE}) {
         std::array<GLint, 4> values{};
         glGetIntegerv(name, values.data());
         state.insert(state.end(), values.begin(), values.end());
@@ -205,13 +207,10 @@ TEST_CASE("a game with a free mouse keeps it outside the panel") {
 TEST_CASE("once warm drawing the HUD through SDL allocates nothing") {
     SdlGame game;
     game.overlay.set_mode(OverlayMode::hud);
-    const auto allocs = [&] { return game.last().heap.value_or(HeapCounts{.allocs = 1}).allocs; };
     game.play(200);
-    std::uint64_t total = 0;
-    for (int frame = 0; frame < 200; ++frame) {
-        game.play(1);
-        total += allocs();
-    }
+    const std::uint64_t before = all_allocs();
+    game.play(200);
+    const std::uint64_t total = all_allocs() - before;
     CHECK(total == 0);
     CHECK(game.last().spans[0].kind == SpanKind::profiler);
 }
@@ -268,4 +267,20 @@ TEST_CASE("SDL's allocations are counted on request and its clock can be used") 
     CHECK(tag_row(profiler.heap_snapshot(), TagClass::span, "mixer").live_bytes == 4321);
     CHECK(profiler.ring()[0].times.frame_ns > 0);
     SDL_free(block);
+}
+
+TEST_CASE("a render thread has GPU time from its first pass") {
+    SdlGame game;
+    Worker frame_thread;
+    for (int frame = 0; frame < 10; ++frame) {
+        frame_thread.run([&] { game.frames(1, 1); });
+        {
+            PERFRING_GPU_SPAN("scene");
+            glClear(GL_COLOR_BUFFER_BIT);
+        }
+        game.overlay.draw();
+        glFinish();
+    }
+    CHECK(game.profiler.capture().frames()[5].gpu_passes.size() == 1);
+    CHECK(game.said.empty());
 }

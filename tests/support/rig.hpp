@@ -2,6 +2,7 @@
 
 #include <perfring/perfring.hpp>
 
+#include "heap/ledger.hpp"
 #include "record/recorder.hpp"
 #include "support/catch.hpp"
 
@@ -129,4 +130,10 @@ inline TagRow tag_row(const HeapSnapshot& snapshot, TagClass tag_class, std::str
         }
     }
     return {};
+}
+
+/// The game's and perfring's own, since the program started. It does not allocate.
+inline std::uint64_t all_allocs() {
+    const MemoryScopes ledger = detail::ledger_scopes();
+    return ledger.read(nullptr).allocs + ledger.read_tag(nullptr, detail::PERFRING_TAG).allocs;
 }

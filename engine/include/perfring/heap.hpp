@@ -14,7 +14,7 @@ enum class TagClass : std::uint8_t { other = 0, phase = 1, span = 2, asset = 3 }
 struct HeapCounts {
     std::uint64_t live_bytes = 0;
     std::uint64_t peak_bytes = 0; ///< since the program started; within 64 KiB a thread
-    std::uint64_t allocs = 0;     ///< in this frame
+    std::uint64_t allocs = 0;     ///< in this frame, without perfring's own
 };
 
 struct TagRow {

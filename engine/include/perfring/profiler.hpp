@@ -39,7 +39,8 @@ public:
     /// again at the next begin_frame(); an end_frame() before that is harmless.
     void discard_frame() noexcept;
     /// From the current frame on, a named stretch with statistics and a typical of its own. In one
-    /// that is expected to be slow no frame is a hitch or over budget. Copies the name.
+    /// that is expected to be slow no frame is a hitch or over budget, and a frame that begins such
+    /// a section stays in it. Copies the name.
     void begin_section(std::string_view name, bool expect_slow = false) noexcept;
 
     /// Any thread. While they are off the clock is never read and nothing is recorded.
@@ -60,7 +61,9 @@ public:
     [[nodiscard]] HeapSnapshot heap_snapshot() const;
 
     /// Replaces the callback. It is called from end_frame() or flush(), once for each hitch or
-    /// slowdown, when that has ended and settled. The Hitch lasts for the call.
+    /// slowdown, when that has ended and settled. The Hitch lasts for the call. Its time is the
+    /// span
+    /// "(on_hitch)", and it is not called for a hitch that it caused itself.
     void on_hitch(std::function<void(const Hitch&)> callback);
 
     /// Any thread. The number that the frame in progress will have.

@@ -122,8 +122,8 @@ void count_without_shard(TagId tag, std::uint64_t bytes, bool allocated) noexcep
     const std::scoped_lock guard(lock);
     HeapShard& shard = this_thread.shard != nullptr ? *this_thread.shard : common_shard;
     const auto book = allocated ? book_allocation : book_free;
-    book(shard, tag, bytes);
-    book(shard, TOTAL_ROW, bytes);
+    book(shard, tag, bytes, 1);
+    book(shard, TOTAL_ROW, bytes, game_blocks(tag));
 }
 
 void plug_in_ledger() noexcept {

@@ -40,10 +40,11 @@ inline void add_to(std::atomic<std::uint64_t>& total, std::uint64_t amount) noex
     total.store(total.load(std::memory_order_relaxed) + amount, std::memory_order_release);
 }
 
-inline void book_allocation(HeapShard& shard, std::size_t index, std::uint64_t bytes) noexcept {
+inline void book_allocation(HeapShard& shard, std::size_t index, std::uint64_t bytes,
+                            std::uint64_t blocks) noexcept {
     LedgerRow& row = shard.rows[index];
     add_to(row.allocated_bytes, bytes);
-    add_to(row.allocs, 1);
+    add_to(row.allocs, blocks);
     row.batch_bytes += static_cast<std::int64_t>(bytes);
     if (row.batch_bytes > row.batch_peak.load(std::memory_order_relaxed)) {
         row.batch_peak.store(row.batch_bytes, std::memory_order_relaxed);
@@ -53,21 +54,27 @@ inline void book_allocation(HeapShard& shard, std::size_t index, std::uint64_t b
     }
 }
 
-inline void book_free(HeapShard& shard, std::size_t index, std::uint64_t bytes) noexcept {
+inline void book_free(HeapShard& shard, std::size_t index, std::uint64_t bytes,
+                      std::uint64_t blocks) noexcept {
     LedgerRow& row = shard.rows[index];
     add_to(row.freed_bytes, bytes);
-    add_to(row.frees, 1);
+    add_to(row.frees, blocks);
     row.batch_bytes -= static_cast<std::int64_t>(bytes);
     if (row.batch_bytes <= -PEAK_BATCH_BYTES) {
         share_batch(row, index);
     }
 }
 
+/// The whole heap's count of allocations is the game's, or opening the panel would change it.
+constexpr std::uint64_t game_blocks(TagId tag) noexcept {
+    return tag != PERFRING_TAG ? 1 : 0;
+}
+
 inline void count_allocation(TagId tag, std::uint64_t bytes) noexcept {
     ++this_thread.allocs;
     if (HeapShard* const shard = this_thread.shard) [[likely]] {
-        book_allocation(*shard, tag, bytes);
-        book_allocation(*shard, TOTAL_ROW, bytes);
+        book_allocation(*shard, tag, bytes, 1);
+        book_allocation(*shard, TOTAL_ROW, bytes, game_blocks(tag));
     } else {
         count_without_shard(tag, bytes, true);
     }
@@ -75,8 +82,8 @@ inline void count_allocation(TagId tag, std::uint64_t bytes) noexcept {
 
 inline void count_free(TagId tag, std::uint64_t bytes) noexcept {
     if (HeapShard* const shard = this_thread.shard) [[likely]] {
-        book_free(*shard, tag, bytes);
-        book_free(*shard, TOTAL_ROW, bytes);
+        book_free(*shard, tag, bytes, 1);
+        book_free(*shard, TOTAL_ROW, bytes, game_blocks(tag));
     } else {
         count_without_shard(tag, bytes, false);
     }

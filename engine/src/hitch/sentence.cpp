@@ -41,7 +41,7 @@ std::string_view words_for(Cause cause, const PathChange& suspect, SpanKind kind
     case Cause::io:
         return "blocked on disk";
     case Cause::blocked:
-        return kind == SpanKind::join ? "waiting for work that has no span"
+        return kind == SpanKind::join ? "waiting for work in which no span grew"
                                       : "blocked on a lock or a sleep";
     case Cause::preempted:
         return "ready to run while something else had the core";

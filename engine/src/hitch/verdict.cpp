@@ -28,10 +28,15 @@ std::uint64_t extra_ns(const Evidence& evidence) noexcept {
 /// would have fitted.
 bool work_fitted(const Evidence& evidence) noexcept {
     const FrameRecord& frame = evidence.frame;
-    const bool never_fits = evidence.typical_busy_ns > frame.budget_ns;
-    return frame.times.busy_ns <= std::max(frame.budget_ns, frame.typical_ns) ||
-           (never_fits &&
-            excess(frame.times.busy_ns, evidence.typical_busy_ns) < extra_ns(evidence) / 10);
+    if (frame.times.busy_ns <= std::max(frame.budget_ns, frame.typical_ns)) {
+        return true;
+    }
+    // Work that always fills its frame misses it by jitter half of the time. That explains nothing,
+    // unless the frame grew by just one vsync: at full rate, or at half.
+    const std::uint64_t extra = extra_ns(evidence);
+    const auto grew_by = [&](std::uint64_t ns) { return magnitude(change(extra, ns)) <= ns / 20; };
+    return excess(frame.times.busy_ns, evidence.typical_busy_ns) < extra / 10 &&
+           !grew_by(frame.typical_ns) && !grew_by(frame.typical_ns / 2);
 }
 
 const PathChange* frame_thread_suspect(const Evidence& evidence) noexcept {
@@ -79,11 +84,11 @@ Cause cause_of_work(const Evidence& evidence, const PathChange& suspect) noexcep
     const std::uint64_t off_ns = excess(extra, *running_ns);
     const bool disk = rise(evidence, &ThreadActivity::io_blocks).value_or(0) > 0 ||
                       rise(evidence, &ThreadActivity::major_faults).value_or(0) > 0;
-    if (disk && off_ns >= extra / 4) {
+    const std::optional<std::uint64_t>& sleeps = evidence.activity.voluntary_switches;
+    if (disk && off_ns >= extra / 4 && sleeps != 0U) {
         return Cause::io;
     }
 
-    const std::optional<std::uint64_t>& sleeps = evidence.activity.voluntary_switches;
     std::optional<std::uint64_t> queue_ns = rise(evidence, &ThreadActivity::queue_ns);
     if (sleeps == 0U) {
         // It never gave up the core, so any time off it was taken, if only by a hypervisor.
@@ -108,10 +113,11 @@ struct Stretch {
     std::uint64_t end_ns = 0;
 };
 
+using TimeDuring = std::optional<std::array<std::int64_t, MAX_CANDIDATES>>;
+
 /// For each candidate, its self time on other threads while the frame thread was in `held_up`. None
 /// if the frame has no spans to tell by.
-std::optional<std::array<std::int64_t, MAX_CANDIDATES>>
-time_during(const Evidence& evidence, std::uint32_t held_up) noexcept {
+TimeDuring time_during(const Evidence& evidence, std::uint32_t held_up) noexcept {
     std::array<Stretch, 32> storage{};
     std::size_t count = 0;
     for (const SpanEvent span : evidence.frame.spans) {
@@ -150,10 +156,15 @@ time_during(const Evidence& evidence, std::uint32_t held_up) noexcept {
     return during;
 }
 
-/// The path on another thread that accounts for at least `least_ns` of the hold-up, or null.
-const PathChange* other_thread_suspect(const Evidence& evidence, const PathChange& held_up,
+/// Work that never stops grows with any long frame, but its share of the frame does not.
+bool grew_with_the_frame(const Evidence& evidence, const PathChange& change) noexcept {
+    return to_ms(change.self_ns) * to_ms(evidence.frame.typical_ns) <=
+           1.15 * to_ms(change.typical_self_ns) * to_ms(evidence.frame.times.frame_ns);
+}
+
+/// The path on another thread that accounts for more than `least_ns` of a hold-up, or null.
+const PathChange* other_thread_suspect(const Evidence& evidence, const TimeDuring& during,
                                        std::uint64_t least_ns) noexcept {
-    const auto during = time_during(evidence, held_up.path);
     const PathChange* suspect = nullptr;
     for (std::size_t index = 0; index < evidence.changes.size(); ++index) {
         const PathChange& change = evidence.changes[index];
@@ -162,6 +173,7 @@ const PathChange* other_thread_suspect(const Evidence& evidence, const PathChang
         if (during) {
             ns = std::min(ns, magnitude(std::max<std::int64_t>((*during)[index], 0)));
         }
+        ns /= grew_with_the_frame(evidence, change) ? 3U : 1U;
         if (!path.frame_thread && !path.idle && ns > least_ns) {
             suspect = &change;
             least_ns = ns;
@@ -191,16 +203,21 @@ Verdict explain(const Evidence& evidence) noexcept {
         return {cause_of_wait(evidence), suspect};
     }
     const Cause cause = cause_of_work(evidence, *suspect);
+    const std::uint64_t held_ns = growth_of(*suspect);
     if (path.kind == SpanKind::join) {
-        if (const PathChange* other =
-                other_thread_suspect(evidence, *suspect, growth_of(*suspect) / 4)) {
+        const TimeDuring during = time_during(evidence, suspect->path);
+        if (const PathChange* other = other_thread_suspect(evidence, during, held_ns / 4)) {
             return {Cause::blocked, other, suspect};
+        }
+        // The worker may have fallen behind before the join began, or have had its spans left out.
+        if (const PathChange* other = other_thread_suspect(evidence, {}, held_ns / 2)) {
+            return {Cause::blocked, other, suspect, true};
         }
         return {cause == Cause::preempted ? cause : Cause::blocked, suspect};
     }
     if (cause == Cause::blocked) {
-        if (const PathChange* other =
-                other_thread_suspect(evidence, *suspect, growth_of(*suspect) / 10 * 7)) {
+        const TimeDuring during = time_during(evidence, suspect->path);
+        if (const PathChange* other = other_thread_suspect(evidence, during, held_ns / 10 * 7)) {
             return {cause, other, suspect, true};
         }
     }

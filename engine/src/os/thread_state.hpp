@@ -17,7 +17,7 @@ struct ThreadState {
     std::uint32_t allocs = 0; ///< a running total, which wraps
     std::uint16_t tag = 0;    ///< the innermost one entered
     std::uint16_t name = 0;   ///< a label, or 0
-    bool lane_retired = false;
+    std::uint8_t lanes_retired = 0;
     bool shard_retired = false;
 };
 

@@ -33,6 +33,11 @@ public:
         }
     }
 
+    void withdraw(std::uint64_t frame) noexcept {
+        Letter& letter = letters[frame % letters.size()];
+        letter.frame = letter.frame == frame ? 0 : letter.frame;
+    }
+
     std::array<Letter, 32> letters{};
     std::atomic<std::uint64_t> dropped = 0;
 };

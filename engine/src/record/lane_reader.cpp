@@ -90,7 +90,7 @@ std::optional<std::uint64_t> LaneReader::repair(const Drain& drain, std::uint64_
     const auto tolerance = static_cast<std::int64_t>(drain.tolerance_ticks);
     if (change(at, last) < 0) {
         // A lane's first event may have been on its way while the last frame was drained.
-        clock_fault_ |= change(last, at) > tolerance && !(first && !frame_thread_);
+        clock_fault_ |= change(last, at) > tolerance && (!first || frame_thread_);
         return last;
     }
     if (!frame_thread_ && change(at, drain.settings.now() - drain.start_ticks) <= tolerance) {

@@ -7,12 +7,6 @@
 #include <utility>
 
 namespace perfring::detail {
-namespace {
-
-constexpr std::uint64_t SETTLE_FRAMES = 8;
-constexpr std::uint64_t SETTLE_NS = 100 * NS_PER_MS;
-
-} // namespace
 
 std::unique_ptr<Recorder> Recorder::create(const Config& config) {
     const OwnAllocations own;
@@ -52,7 +46,13 @@ void Recorder::start_timing(std::uint32_t session) noexcept {
         const std::uint64_t rate = settings_->ticks_per_second();
         const std::scoped_lock lock(mutex_);
         collector_.names.ticks_per_second = rate;
+    } else {
+        // No hitch goes on across a gap, and this frame's number was a discarded one's.
+        settle_all();
+        const std::scoped_lock lock(mutex_);
+        gpu_inbox_.withdraw(store_.next_seq() + 1);
     }
+    sections_.next_frame();
     const bool new_thread = collector_.claim_thread();
     const std::uint64_t now = settings_->now();
     const std::uint64_t began_ns = os::steady_ns();
@@ -141,13 +141,14 @@ void Recorder::record_frame() noexcept {
     frame.frame = store_.next_seq() + 1;
     frame.start_ns = start_ns_;
     frame.heap = read_heap();
-    frame.section = section_;
+    frame.section = sections_.current().id;
 
     // A counter that falls by over a second was reset, as some are by a suspend.
     const bool was_reset = elapsed < 0 && magnitude(elapsed) > rate;
     const bool stood_still = excess(frame_ns, heartbeat_.take_alive_ns()) > PAUSE_NS;
     const auto budget_ns = static_cast<std::uint64_t>(std::llround(budget_ms_.load() * 1e6));
-    judge_.judge(frame, {budget_ns, expect_slow_, was_reset || stood_still});
+    judge_.judge(frame, {budget_ns, sections_.current().expect_slow, was_reset || stood_still});
+    sections_.next_frame();
 
     start_ticks_ = now;
     start_ns_ += frame_ns;
@@ -183,94 +184,10 @@ void Recorder::watch_heap() noexcept {
     }
 }
 
-void Recorder::deliver_gpu_times() noexcept {
-    for (GpuInbox::Letter& letter : gpu_inbox_.letters) {
-        if (letter.frame == 0 || letter.frame == store_.next_seq() + 1) {
-            continue;
-        }
-        const std::uint64_t seq = std::exchange(letter.frame, 0) - 1;
-        if (!store_.has(seq) || store_.at(seq).copy.record().times.gpu_ns) {
-            ++gpu_inbox_.dropped;
-            continue;
-        }
-        store_.set_gpu(seq, letter.gpu_ns, std::span(letter.passes).first(letter.pass_count));
-        if (store_.at(seq).copy.record().status != FrameStatus::pause) {
-            totals_.add_gpu(letter.gpu_ns);
-        }
-    }
-}
-
-std::uint64_t Recorder::first_unripe() const noexcept {
-    std::uint64_t seq = next_to_settle_;
-    for (; seq < store_.next_seq(); ++seq) {
-        const FrameRecord& frame = store_.at(seq).copy.record();
-        if (!frame.times.gpu_ns && store_.next_seq() - frame.frame < SETTLE_FRAMES &&
-            start_ns_ - (frame.start_ns + frame.times.frame_ns) < SETTLE_NS) {
-            break;
-        }
-    }
-    return seq;
-}
-
-void Recorder::settle_before(std::uint64_t seq) noexcept {
-    for (; next_to_settle_ < seq; ++next_to_settle_) {
-        const auto earlier = [&](std::uint64_t back) {
-            return next_to_settle_ >= back ? &store_.at(next_to_settle_ - back).copy.record()
-                                           : nullptr;
-        };
-        const StoredFrame& stored = store_.at(next_to_settle_);
-        hitches_.settle(stored.copy.record(), stored.activity, {earlier(2), earlier(1)});
-    }
-}
-
-void Recorder::flush() {
-    if (announcing_) {
-        return;
-    }
-    {
-        const std::scoped_lock lock(mutex_);
-        deliver_gpu_times();
-        settle_before(store_.next_seq());
-        hitches_.end_run();
-    }
-    judge_.end_run();
-    announce_hitches();
-}
-
-void Recorder::announce_hitches() {
-    if (gpu_inbox_.dropped.load(std::memory_order_relaxed) != 0) {
-        diagnostics_.say("gpu-time-dropped",
-                         "a GPU time was for no frame in the ring, came twice "
-                         "or had over ",
-                         MAX_GPU_PASSES, " passes");
-    }
-    // The callback may throw, or call back in.
-    struct Flag {
-        bool& flag;
-        ~Flag() { flag = false; }
-    };
-    const Flag guard{announcing_ = true};
-    while (const KeptHitch* kept = hitches_.next_to_announce()) {
-        if (on_hitch_ && kept->copy.hitch().kind != HitchKind::pause) {
-            std::array<FrameRecord, KEPT_FRAMES> frames;
-            on_hitch_(kept->view(frames));
-        }
-    }
-}
-
-void Recorder::on_hitch(std::function<void(const Hitch&)> callback) {
-    if (announcing_) {
-        diagnostics_.say("callback-replaced", "on_hitch cannot be called from its own callback");
-        return;
-    }
-    on_hitch_ = std::move(callback);
-}
-
 void Recorder::begin_section(std::string_view name, bool expect_slow) noexcept {
     const LabelId label = intern_name(name, SiteKind::mark, NamePool::section);
     const std::scoped_lock lock(mutex_);
-    section_ = totals_.section(labels[label].name, expect_slow);
-    expect_slow_ = expect_slow;
+    sections_.begin({totals_.section(labels[label].name, expect_slow), expect_slow});
 }
 
 void Recorder::set_budget_ms(double budget_ms) noexcept {

@@ -15,6 +15,7 @@
 #include "record/limits.hpp"
 #include "record/loss_report.hpp"
 #include "record/run_totals.hpp"
+#include "record/section_choice.hpp"
 
 #include <atomic>
 #include <functional>
@@ -64,6 +65,7 @@ private:
     void settle_before(std::uint64_t seq) noexcept;
     /// Returns the first frame that need not settle yet.
     [[nodiscard]] std::uint64_t first_unripe() const noexcept;
+    void settle_all() noexcept;
     void announce_hitches();
 
     /// These lock for themselves.
@@ -90,8 +92,7 @@ private:
     std::uint64_t heap_allocs_ = 0;
     std::uint64_t next_heap_sample_ns_ = 0;
     std::uint64_t next_to_settle_ = 0;
-    std::uint32_t section_ = 0;
-    bool expect_slow_ = false;
+    SectionChoice sections_;
 
     std::atomic<double> budget_ms_;
     std::atomic<bool> budget_refused_ = false;

@@ -10,7 +10,8 @@ namespace perfring::detail {
 
 Writer::Writer() noexcept {
     static constinit os::ThreadExitHook exit_hook(retire);
-    if (this_thread.lane == nullptr && !this_thread.lane_retired) {
+    // A later exit hook may record. The system comes round a few times, but not for ever.
+    if (this_thread.lane == nullptr && this_thread.lanes_retired < 3) {
         this_thread.lane = take_lane();
         if (this_thread.lane != nullptr) {
             exit_hook.arm(this_thread.lane);
@@ -57,7 +58,7 @@ void Writer::retire(void* lane) {
         }
     }
     this_thread.lane = nullptr;
-    this_thread.lane_retired = true;
+    ++this_thread.lanes_retired;
     Lane& retired = *static_cast<Lane*>(lane);
     retired.session = 0;
     retired.fast_session.store(NO_SESSION);

@@ -103,7 +103,8 @@ TextWriter& TextWriter::operator<<(Grouped number) noexcept {
     std::size_t left = digits.view().size();
     for (const char digit : digits.view()) {
         *this << digit;
-        if (--left > 0 && left % 3 == 0) {
+        --left;
+        if (left > 0 && left % 3 == 0) {
             *this << ',';
         }
     }

@@ -35,6 +35,12 @@ void place_window() {
 
 } // namespace
 
+void Panel::resume() noexcept {
+    frozen_ = false;
+    selection_ = {};
+    hitches_seen_ = UINT64_MAX; // those that came meanwhile are not new
+}
+
 void Panel::watch_for_hitch(const Capture& capture) {
     const std::uint64_t count = capture.summary().hitches + capture.summary().slowdowns;
     if (std::exchange(hitches_seen_, count) >= count || !freeze_on_hitch_) {
@@ -147,8 +153,8 @@ std::optional<double> Panel::draw(const Capture& capture) {
         box = {at.x, at.y, at.x + ImGui::GetWindowWidth(), at.y + ImGui::GetWindowHeight()};
         const bool was_frozen = frozen();
         if (ImGui::Button(was_frozen ? "Resume###freeze" : "Freeze###freeze", {em(5), 0})) {
+            resume();
             frozen_ = !was_frozen;
-            selection_ = {};
         }
         ImGui::SameLine();
         ImGui::Checkbox("Freeze on hitch", &freeze_on_hitch_);

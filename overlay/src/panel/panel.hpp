@@ -19,6 +19,8 @@ class Panel {
 public:
     /// While it is, pass draw() the same capture, unchanged.
     [[nodiscard]] bool frozen() const noexcept { return frozen_ || !selection_.empty(); }
+    /// Back to the present.
+    void resume() noexcept;
     /// Returns the budget, if the user has just set one.
     std::optional<double> draw(const Capture& capture);
 

@@ -174,6 +174,10 @@ void Timeline::draw(const View& view, const FrameRecord& frame, float most_heigh
     Box box{area.left + em(5.5F), area.top, std::max(area.right, area.left + em(6.5F)),
             area.bottom};
     handle_mouse(box);
+    if (ImGui::IsItemHovered() && ImGui::GetIO().MouseWheel != 0 && view.selection.empty()) {
+        // Or the next frame to be shown would take the zoom away.
+        view.selection = Selection::of_frame(frame.frame);
+    }
     const Canvas canvas;
     draw_axis(canvas, box, frame);
     box.top += em(1.3F);

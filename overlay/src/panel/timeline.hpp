@@ -14,7 +14,7 @@ class Timeline {
 public:
     /// The suspect's spans are outlined.
     void load(const View& view, const FrameRecord& frame, std::uint32_t suspect_path);
-    /// `frame` is the one that was loaded.
+    /// `frame` is the one that was loaded. Zooming selects it.
     void draw(const View& view, const FrameRecord& frame, float most_height);
 
 private:

@@ -67,7 +67,8 @@ Outcome Gl::load() {
         look_up(pixel_store, "glPixelStorei") && look_up(bind_buffer, "glBindBuffer") &&
         look_up(bind_framebuffer, "glBindFramebuffer") && look_up(read_buffer, "glReadBuffer") &&
         look_up(read_pixels, "glReadPixels") && look_up(scissor, "glScissor") &&
-        look_up(get_floats, "glGetFloatv") && look_up(clear_colour, "glClearColor") && look_up(clear, "glClear") && look_up(flush, "glFlush");
+        look_up(get_floats, "glGetFloatv") && look_up(clear_colour, "glClearColor") &&
+        look_up(clear, "glClear") && look_up(flush, "glFlush");
     if (!complete) {
         return {std::string(Line("it needs OpenGL 3.0, and has ", Printable{version}))};
     }

@@ -46,6 +46,7 @@ GLuint64 GpuTimer::ask(GLuint query, GLenum what) const noexcept {
 }
 
 void GpuTimer::begin_frame(std::uint64_t frame) noexcept {
+    last_frame_ = frame;
     // A discarded frame's number is used again, and a frame that drew nothing has no time.
     for (Slot& slot : slots_) {
         slot.frame = slot.frame == frame || &slot == open_ ? 0 : slot.frame;
@@ -60,6 +61,10 @@ void GpuTimer::begin_frame(std::uint64_t frame) noexcept {
 }
 
 std::uint64_t GpuTimer::begin_pass(std::string_view name) noexcept {
+    // A render thread never hears of the frame's begin, so its first pass must do.
+    if (open_ == nullptr && profiler_.current_frame() > last_frame_) {
+        begin_frame(profiler_.current_frame());
+    }
     if (open_ == nullptr || open_->pass_count == PASSES || SDL_GL_GetCurrentContext() != context_) {
         return 0;
     }

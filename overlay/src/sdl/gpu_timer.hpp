@@ -48,6 +48,7 @@ private:
     const void* context_;
     std::array<Slot, FRAMES_IN_FLIGHT> slots_{};
     Slot* open_ = nullptr;
+    std::uint64_t last_frame_ = 0;
     std::uint32_t depth_ = 0;
 };
 

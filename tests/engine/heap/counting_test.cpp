@@ -202,6 +202,7 @@ TEST_CASE("a frame has the live bytes and their peak and its own allocations") {
     rig.frame([&] {
         ::operator delete(::operator new(500'000'000));
         kept = ::operator new(123);
+        static_cast<void>(rig.profiler.capture());
     });
     const HeapCounts after = must(rig.last().heap);
     CHECK(after.allocs == 2);

@@ -196,3 +196,49 @@ TEST_CASE("a callback may capture or throw or call back in") {
     rig.frames(1, 10);
     CHECK(rig.last().frame == 32);
 }
+
+TEST_CASE("a slow callback is not told of the hitch that it made") {
+    Rig rig;
+    int calls = 0;
+    rig.profiler.on_hitch([&](const Hitch&) {
+        ++calls;
+        rig.work("save a picture", 30);
+    });
+    rig.frames(30, 10);
+    rig.frames(1, 50);
+    rig.frames(100, 10);
+    CHECK(calls == 1);
+    REQUIRE(rig.settled().hitches().size() == 2);
+    CHECK(rig.capture.hitches()[1].suspect == "(on_hitch)/save a picture");
+}
+
+TEST_CASE("a load that starts and ends inside one frame is expected to be slow") {
+    Rig rig;
+    rig.profiler.begin_section("play");
+    rig.frames(50, 10);
+    rig.frame([&] {
+        rig.profiler.begin_section("loading", true);
+        rig.run(3000);
+        rig.profiler.begin_section("play");
+    });
+    CHECK(rig.last().status == FrameStatus::expected_slow);
+    rig.frames(1, 10);
+    CHECK(rig.settled().summary().sections[1].frame.count == 51);
+    CHECK(rig.capture.hitches().empty());
+}
+
+TEST_CASE("neither a hitch nor a GPU time carries across a discarded frame") {
+    Rig rig;
+    rig.frames(50, 10);
+    rig.frame([&] { rig.work("save", 30); });
+    rig.frame([&] {
+        rig.profiler.set_gpu_time(rig.profiler.current_frame(), ms(99));
+        rig.profiler.discard_frame();
+    });
+    rig.frame([&] { rig.work("upload", 300); });
+    rig.profiler.set_gpu_time(rig.last().frame, ms(5));
+    REQUIRE(rig.settled().hitches().size() == 2);
+    CHECK(rig.capture.hitches()[1].suspect == "upload");
+    CHECK(rig.last().times.gpu_ns == ms(5));
+    CHECK(rig.said.empty());
+}

@@ -140,6 +140,7 @@ TEST_CASE("each kind of evidence gives its cause") {
           "io");
     CHECK(cause_of([&] { game.run(30), game.sleep(10), Rig::add(totals.io_blocks, 8); }) == "io");
     CHECK(cause_of([&] { game.run(31), game.sleep(9), Rig::add(totals.io_blocks, 8); }) == "cpu");
+    CHECK(cause_of([&] { queue(40), Rig::add(totals.io_blocks, 8); }) == "preempted");
     // Off the core without ever leaving it: a hypervisor took it.
     CHECK(cause_of([&] { game.pass(40); }) == "preempted");
 
@@ -189,16 +190,66 @@ TEST_CASE("a wait that grew is the GPU's fault only if GPU time grew") {
     }
 }
 
-TEST_CASE("a wait can be the suspect in a game that never fits its budget") {
-    Rig rig({.budget_ms = 16.67});
+TEST_CASE("jitter in work that fills its frame is blamed for a missed vsync and not for a stall") {
+    const auto suspect_of = [](double work_ms, double wait_ms, double slow_work_ms,
+                               double slow_wait_ms) {
+        Rig rig;
+        for (int frame = 0; frame < 31; ++frame) {
+            rig.frame([&] {
+                rig.work("work", frame == 30 ? slow_work_ms : work_ms);
+                PERFRING_WAIT("present");
+                rig.pass(frame == 30 ? slow_wait_ms : wait_ms);
+            });
+        }
+        return std::string(rig.only_hitch().suspect);
+    };
+    CHECK(suspect_of(7.8, 0.2, 8.2, 40) == "present");
+    CHECK(suspect_of(15, 1.67, 16.8, 200) == "present");
+    CHECK(suspect_of(16, 0.67, 17, 16.33) == "work");
+    CHECK(suspect_of(33, 0.33, 33.5, 16.5) == "work");
+}
+
+TEST_CASE("a thread that is always busy is not blamed for a join") {
+    Rig rig;
+    Worker worker;
+    Worker baker;
+    const auto bake = [&](int tiles) {
+        for (int tile = 0; tile < tiles; ++tile) {
+            baker.run([&] { rig.work("bake_tile", 1); });
+        }
+    };
     for (int frame = 0; frame < 31; ++frame) {
         rig.frame([&] {
-            rig.work("heavy", frame == 30 ? 25.3 : 25);
-            PERFRING_WAIT("present");
-            rig.pass(frame == 30 ? 40 : 0);
+            bake(10);
+            PERFRING_JOIN("jobs");
+            SpanToken physics;
+            worker.run([&] { physics = begin_span("physics"); });
+            bake(frame == 30 ? 28 : 6);
+            worker.run([&] { end_span(physics); });
+            bake(frame == 30 ? 2 : 0);
         });
     }
-    CHECK(rig.only_hitch().suspect == "present");
+    CHECK(rig.only_hitch().suspect == "physics");
+}
+
+TEST_CASE("a worker that fell behind before the join began is probably the suspect") {
+    Rig rig;
+    Worker worker;
+    for (int frame = 0; frame < 31; ++frame) {
+        rig.frame([&] {
+            const auto skin = [&] { worker.run([&] { rig.work("skin", 9); }); };
+            worker.run([&] { rig.work("animate", frame == 30 ? 10 : 1); });
+            if (frame != 30) {
+                skin();
+            }
+            PERFRING_JOIN("jobs");
+            if (frame == 30) {
+                skin();
+            }
+        });
+    }
+    CHECK(
+        has(rig.only_hitch().text, "+9.0 ms in animate on Thread 1, which probably blocked jobs"));
 }
 
 TEST_CASE("a join is followed to the work that it waited for") {

@@ -141,11 +141,11 @@ TEST_CASE("once warm a frame and a brief capture allocate nothing") {
     };
     frame();
     frame();
-    std::uint64_t allocs = 0;
+    const std::uint64_t before = all_allocs();
     for (int count = 0; count < 1000; ++count) {
         frame();
-        allocs += brief.frames().back().heap.value_or(HeapCounts{.allocs = 1}).allocs;
     }
+    const std::uint64_t allocs = all_allocs() - before;
     CHECK(allocs == 0);
     CHECK(brief.frames().size() == 120);
 }

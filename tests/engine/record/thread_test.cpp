@@ -134,3 +134,19 @@ TEST_CASE("a render thread's captures are whole while frames go on") {
     }
     CHECK(faults == 0);
 }
+
+TEST_CASE("a span in a late thread exit hook is recorded") {
+    Rig rig;
+    rig.frames(1, 1);
+    pthread_key_t key{};
+    REQUIRE(pthread_key_create(&key, [](void*) { PERFRING_SPAN("goodbye"); }) == 0);
+    rig.frame([&] {
+        std::thread([&] {
+            PERFRING_SPAN("hello");
+            pthread_setspecific(key, &key);
+        }).join();
+    });
+    pthread_key_delete(key);
+    CHECK(rig.spans() == Strings{"0 hello 0+0", "0 goodbye 0+0"});
+    CHECK(rig.said.empty());
+}

@@ -1,0 +1,112 @@
+// What becomes of a frame after it has ended: its GPU time arrives, it settles, and it is
+// announced.
+#include "record/recorder.hpp"
+#include "stats/arithmetic.hpp"
+
+#include <mutex>
+#include <utility>
+
+namespace perfring::detail {
+namespace {
+
+constexpr std::uint64_t SETTLE_FRAMES = 8;
+constexpr std::uint64_t SETTLE_NS = 100 * NS_PER_MS;
+
+bool is_in_callback(std::span<const PathInfo> paths, std::uint32_t path) noexcept {
+    while (path != 0 && paths[path].name != "(on_hitch)") {
+        path = paths[path].parent;
+    }
+    return path != 0;
+}
+
+} // namespace
+
+void Recorder::deliver_gpu_times() noexcept {
+    for (GpuInbox::Letter& letter : gpu_inbox_.letters) {
+        if (letter.frame == 0 || letter.frame == store_.next_seq() + 1) {
+            continue;
+        }
+        const std::uint64_t seq = std::exchange(letter.frame, 0) - 1;
+        if (!store_.has(seq) || store_.at(seq).copy.record().times.gpu_ns) {
+            ++gpu_inbox_.dropped;
+            continue;
+        }
+        store_.set_gpu(seq, letter.gpu_ns, std::span(letter.passes).first(letter.pass_count));
+        if (store_.at(seq).copy.record().status != FrameStatus::pause) {
+            totals_.add_gpu(letter.gpu_ns);
+        }
+    }
+}
+
+std::uint64_t Recorder::first_unripe() const noexcept {
+    std::uint64_t seq = next_to_settle_;
+    for (; seq < store_.next_seq(); ++seq) {
+        const FrameRecord& frame = store_.at(seq).copy.record();
+        if (!frame.times.gpu_ns && store_.next_seq() - frame.frame < SETTLE_FRAMES &&
+            start_ns_ - (frame.start_ns + frame.times.frame_ns) < SETTLE_NS) {
+            break;
+        }
+    }
+    return seq;
+}
+
+void Recorder::settle_before(std::uint64_t seq) noexcept {
+    for (; next_to_settle_ < seq; ++next_to_settle_) {
+        const auto earlier = [&](std::uint64_t back) {
+            return next_to_settle_ >= back ? &store_.at(next_to_settle_ - back).copy.record()
+                                           : nullptr;
+        };
+        const StoredFrame& stored = store_.at(next_to_settle_);
+        hitches_.settle(stored.copy.record(), stored.activity, {earlier(2), earlier(1)});
+    }
+}
+
+void Recorder::settle_all() noexcept {
+    const std::scoped_lock lock(mutex_);
+    deliver_gpu_times();
+    settle_before(store_.next_seq());
+    hitches_.end_run();
+    judge_.end_run();
+}
+
+void Recorder::flush() {
+    if (!announcing_) {
+        settle_all();
+        announce_hitches();
+    }
+}
+
+void Recorder::announce_hitches() {
+    if (gpu_inbox_.dropped.load(std::memory_order_relaxed) != 0) {
+        diagnostics_.say("gpu-time-dropped",
+                         "a GPU time was for no frame in the ring, came twice "
+                         "or had over ",
+                         MAX_GPU_PASSES, " passes");
+    }
+    // The callback may throw, or call back in.
+    struct Flag {
+        bool& flag;
+        ~Flag() { flag = false; }
+    };
+    const Flag guard{announcing_ = true};
+    while (const KeptHitch* kept = hitches_.next_to_announce()) {
+        const Hitch& hitch = kept->copy.hitch();
+        // A slow callback that heard of its own hitches would never stop making them.
+        if (on_hitch_ && hitch.kind != HitchKind::pause &&
+            !is_in_callback(collector_.paths.entries(), hitch.suspect_path)) {
+            PERFRING_SPAN("(on_hitch)");
+            std::array<FrameRecord, KEPT_FRAMES> frames;
+            on_hitch_(kept->view(frames));
+        }
+    }
+}
+
+void Recorder::on_hitch(std::function<void(const Hitch&)> callback) {
+    if (announcing_) {
+        diagnostics_.say("callback-replaced", "on_hitch cannot be called from its own callback");
+        return;
+    }
+    on_hitch_ = std::move(callback);
+}
+
+} // namespace perfring::detail
