@@ -52,7 +52,11 @@ perfring_library(core engine
     src/record/thread_table.cpp
     src/record/writer.cpp
     src/stats/histogram.cpp
-    src/stats/time_stats.cpp)
+    src/stats/time_stats.cpp
+    src/trace/feed.cpp
+    src/trace/json.cpp
+    src/trace/lines.cpp
+    src/trace/stream.cpp)
 target_link_libraries(perfring_core PUBLIC Threads::Threads)
 # The trailer lies past the size that malloc was asked for, which a fortified memcpy refuses.
 set_source_files_properties(src/heap/counted_malloc.cpp PROPERTIES

@@ -1,6 +1,7 @@
 find_package(Catch2 QUIET CONFIG)
-if(NOT TARGET Catch2::Catch2 OR NOT TARGET perfring_report)
-    perfring_turned_off("the test suite" "Catch2 or stb")
+find_package(nlohmann_json QUIET CONFIG)
+if(NOT TARGET Catch2::Catch2 OR NOT TARGET nlohmann_json::nlohmann_json OR NOT TARGET perfring_report)
+    perfring_turned_off("the test suite" "Catch2, nlohmann_json or stb")
     return()
 endif()
 include(Catch)
@@ -38,7 +39,16 @@ add_cases(engine_tests engine
     engine/record/thread_test.cpp
     engine/report/chart_test.cpp
     engine/stats/percentile_test.cpp
-    engine/stats/text_test.cpp)
+    engine/stats/text_test.cpp
+    engine/trace/stream_test.cpp)
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+add_custom_command(OUTPUT ${locales}/de_DE.UTF-8/LC_NUMERIC
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${locales}
+    COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8)
+target_sources(engine_tests PRIVATE ${locales}/de_DE.UTF-8/LC_NUMERIC)
+target_link_libraries(engine_tests PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(engine/trace/stream_test.cpp PROPERTIES COMPILE_DEFINITIONS
+    "TEST_LOCALES=\"${locales}\";TRACE_FIXTURES=\"${CMAKE_CURRENT_SOURCE_DIR}/engine/trace/fixtures\"")
 
 add_executable(outside_main engine/record/outside_main.cpp)
 target_link_libraries(outside_main PRIVATE perfring::heap)
@@ -85,6 +95,7 @@ add_check("the demo plays the same with tools on, off and compiled out" demo ${i
 add_check("the demo names the cause when it cannot run" demo ${ignoring_leaks}
     bash ${e2e}/errors.sh ${demo})
 add_check("with no display the demo leaves a picture of the panel" e2e bash ${e2e}/headless.sh ${demo})
+add_check("a killed game loses at most its last 250 ms" e2e bash ${e2e}/killed.sh ${demo})
 add_check("keys and clicks work the overlay" e2e ${on_a_display} bash ${e2e}/keys.sh ${demo})
 add_check("a stall is still explained after the ring has turned over" e2e ${on_a_display}
     bash ${e2e}/stutter_hunt.sh ${demo})

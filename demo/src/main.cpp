@@ -24,6 +24,7 @@ void play(const Options& options, const Level& level, const Window& window) {
         .clock = options.sdl_clock ? perfring::sdl_clock() : perfring::PerfClock(),
         .debug_tools = options.debug_tools,
         .budget_ms = 16.67,
+        .trace_path = options.trace,
     });
     profiler.on_hitch(print_verdict);
     perfring::SdlOverlay overlay(profiler, window.get());

@@ -20,6 +20,7 @@ struct Options {
     std::string workload = "medium";
     bool debug_tools = true;
     bool sdl_clock = false;
+    std::string trace{};
     std::string screenshot{};
 };
 

@@ -5,11 +5,19 @@
 #include <perfring/memory_scopes.hpp>
 
 #include <cstddef>
+#include <cstdint>
+#include <string>
 
 namespace perfring {
 
 inline constexpr std::size_t PERF_FRAMES = 600;
 inline constexpr std::size_t MAX_SPANS = 16'384;
+
+/// Which of a trace's frames carry their spans.
+enum class TraceDetail : std::uint8_t {
+    hitches, ///< hitches, and the two frames on either side
+    full,
+};
 
 /// The defaults work. A value outside its range is replaced by the default, with a diagnostic.
 struct Config {
@@ -22,6 +30,12 @@ struct Config {
     std::size_t frames = PERF_FRAMES;
     /// How many spans a frame keeps, up to 1,048,576. The outer ones are the ones kept.
     std::size_t max_spans = MAX_SPANS;
+    /// A file to stream a trace to, replacing what is there. It takes 4 MiB besides `memory_bytes`.
+    /// PERFRING_TRACE and PERFRING_TRACE_DETAIL in the environment override these two.
+    std::string trace_path{};
+    TraceDetail trace_detail = TraceDetail::hitches;
+    /// The game's version or commit, for the trace.
+    std::string build{};
     /// All that is set aside at the start, up to 16 GiB. What the other limits leave of it holds
     /// spans; it is raised if that would not hold two full frames.
     std::size_t memory_bytes = std::size_t{32} << 20U;

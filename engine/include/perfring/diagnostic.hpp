@@ -26,6 +26,7 @@ struct Losses {
     std::uint64_t clock_faults = 0;  ///< times that the clock stepped back or threads disagreed
     std::uint64_t misuses = 0;       ///< missing, extra or misplaced ends of spans
     std::uint64_t frame_details = 0; ///< frames that gave up their spans to make room
+    std::uint64_t trace_records = 0; ///< frames, hitches and snapshots left out of the trace
 };
 
 } // namespace perfring

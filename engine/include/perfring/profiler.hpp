@@ -25,7 +25,8 @@ class Profiler {
 public:
     Profiler();
     explicit Profiler(const Config& config);
-    /// Other threads may go on recording while it is destroyed.
+    /// Completes the trace, waiting as flush() does. Other threads may go on recording while it is
+    /// destroyed.
     ~Profiler();
     // Not const, or `Profiler profiler({})` would be ambiguous.
     Profiler(Profiler&) = delete;
@@ -73,7 +74,8 @@ public:
     void set_gpu_time(std::uint64_t frame, std::uint64_t gpu_ns,
                       std::span<const GpuPass> passes = {}) noexcept;
 
-    /// Settles every frame, without waiting any longer for its GPU time.
+    /// Settles every frame, without waiting any longer for its GPU time. Then waits until the
+    /// trace has them all, unless its file takes nothing for two seconds.
     void flush();
 
 private:

@@ -42,12 +42,24 @@ MemoryReading HeapSource::read_tag(TagId tag) const noexcept {
     return counts_tags() ? scopes_.read_tag(scopes_.user, number_of(tag)) : MemoryReading{};
 }
 
+void HeapSource::read_tags(std::span<MemoryReading> readings) const noexcept {
+    for (std::size_t tag = 0; tag < readings.size(); ++tag) {
+        readings[tag] = read_tag(static_cast<TagId>(tag));
+    }
+}
+
 void HeapSource::snapshot(HeapSnapshot& into, std::uint64_t frame) const {
     const OwnAllocations own;
-    const auto tags = static_cast<TagId>(counts_tags() ? tag_count() : 0);
+    std::vector<MemoryReading> tags(readable_tags());
+    read_tags(tags);
+    fill_snapshot(into, frame, read(), tags);
+}
+
+void fill_snapshot(HeapSnapshot& into, std::uint64_t frame, const MemoryReading& whole,
+                   std::span<const MemoryReading> tags) {
     std::size_t rows = 0;
-    for (TagId id = 0; id < tags; ++id) {
-        const MemoryReading reading = read_tag(id);
+    for (const MemoryReading& reading : tags) {
+        const auto id = static_cast<TagId>(&reading - tags.data());
         if (reading.allocs == 0 && reading.live_bytes == 0 && reading.allocated_bytes == 0) {
             continue;
         }
@@ -66,7 +78,6 @@ void HeapSource::snapshot(HeapSnapshot& into, std::uint64_t frame) const {
         return std::tie(b.live_bytes, a.tag_class, a.name) <
                std::tie(a.live_bytes, b.tag_class, b.name);
     });
-    const MemoryReading whole = read();
     into.frame = frame;
     into.live_bytes = whole.live_bytes;
     into.peak_bytes = whole.peak_bytes;

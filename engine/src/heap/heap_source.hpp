@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <span>
 
 namespace perfring::detail {
 
@@ -25,6 +26,11 @@ public:
     void leave(std::uint32_t previous) const noexcept;
     [[nodiscard]] MemoryReading read() const noexcept;
     [[nodiscard]] MemoryReading read_tag(TagId tag) const noexcept;
+    [[nodiscard]] std::size_t readable_tags() const noexcept {
+        return counts_tags() ? tag_count() : 0;
+    }
+    /// By TagId, up to readable_tags().
+    void read_tags(std::span<MemoryReading> readings) const noexcept;
     /// Reuses what `into` holds.
     void snapshot(HeapSnapshot& into, std::uint64_t frame) const;
 
@@ -34,5 +40,9 @@ private:
     MemoryScopes scopes_;
     mutable std::array<std::atomic<std::uint64_t>, MAX_TAGS> numbers_{}; // plus 1; 0 is not asked
 };
+
+/// `tags` are by TagId. Reuses what `into` holds.
+void fill_snapshot(HeapSnapshot& into, std::uint64_t frame, const MemoryReading& whole,
+                   std::span<const MemoryReading> tags);
 
 } // namespace perfring::detail

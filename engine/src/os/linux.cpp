@@ -50,6 +50,10 @@ bool counter_is_trustworthy() noexcept {
     return HAS_COUNTER && (source == "tsc\n" || source == "arch_sys_counter\n");
 }
 
+std::string program_name() {
+    return program_invocation_short_name;
+}
+
 std::size_t usable_size(void* block) noexcept {
     return malloc_usable_size(block);
 }

@@ -10,12 +10,21 @@
 #include <malloc.h>
 #endif
 
+#include <cstdlib>
 #include <ctime>
 
 namespace perfring::detail::os {
 
 bool counter_is_trustworthy() noexcept {
     return false;
+}
+
+std::string program_name() {
+#if defined(__APPLE__) || defined(__FreeBSD__)
+    return getprogname();
+#else
+    return {};
+#endif
 }
 
 std::size_t usable_size(void* block) noexcept {

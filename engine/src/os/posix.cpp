@@ -1,14 +1,33 @@
 #include "os/system.hpp"
 
 #include <pthread.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <bit>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
+#include <thread>
 
 namespace perfring::detail::os {
+
+Machine describe_machine() {
+    Machine machine{.cores = std::thread::hardware_concurrency()};
+    if (utsname names{}; uname(&names) == 0) {
+        machine.system.append(names.sysname).append(" ").append(names.release);
+        machine.system.append(" ").append(names.machine);
+    }
+    std::ifstream cpus("/proc/cpuinfo");
+    for (std::string line; machine.cpu.empty() && std::getline(cpus, line);) {
+        if (const std::size_t colon = line.find(": ");
+            line.starts_with("model name") && colon != std::string::npos) {
+            machine.cpu = line.substr(colon + 2);
+        }
+    }
+    return machine;
+}
 
 void* allocate_aligned(std::size_t size, std::size_t alignment) noexcept {
     void* block = nullptr;
@@ -49,6 +68,12 @@ bool Thread::start(void* (*run)(void*), void* user) noexcept {
 
 bool Thread::running() const noexcept {
     return process_ == getpid();
+}
+
+void Thread::detach() noexcept {
+    if (running()) {
+        pthread_detach(std::bit_cast<pthread_t>(handle_));
+    }
 }
 
 void Thread::join() noexcept {

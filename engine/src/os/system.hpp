@@ -6,11 +6,22 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace perfring::detail::os {
 
 /// Whether the CPU's counter runs at one rate and agrees between cores.
 bool counter_is_trustworthy() noexcept;
+
+struct Machine {
+    std::string cpu{}; ///< empty where it is unknown
+    std::uint32_t cores = 0;
+    std::string system{};
+};
+
+/// Neither names the user, the host or a folder.
+Machine describe_machine();
+std::string program_name();
 
 /// At least the size that `block` was allocated with.
 std::size_t usable_size(void* block) noexcept;
@@ -43,6 +54,8 @@ public:
     /// False in the child of a fork, which has the object without the thread.
     [[nodiscard]] bool running() const noexcept;
     void join() noexcept;
+    /// Leaves it to end by itself, or with the process.
+    void detach() noexcept;
 
 private:
     std::uintptr_t handle_ = 0;

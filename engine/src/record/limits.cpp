@@ -31,14 +31,25 @@ bool can_allocate(const Config& config) noexcept {
     return allocated;
 }
 
-void apply_environment(Config& config, Diagnostics& diagnostics) noexcept {
-    const char* const value = std::getenv("PERFRING");
-    const std::string_view text = value != nullptr ? value : "";
-    if (text == "0" || text == "1") {
-        config.debug_tools = text == "1";
-    } else if (!text.empty()) {
-        diagnostics.say("bad-environment", "PERFRING is \"", Printable{text},
-                        "\" and was ignored; set it to 0 or 1");
+void apply_environment(Config& config, Diagnostics& diagnostics) {
+    const auto variable = [](const char* name) {
+        const char* const value = std::getenv(name);
+        return std::string_view(value != nullptr ? value : "");
+    };
+    const auto choose = [&]<class Setting>(Setting& setting, const char* name,
+                                           std::string_view zero, std::string_view one) {
+        const std::string_view text = variable(name);
+        if (text == zero || text == one) {
+            setting = static_cast<Setting>(text == one);
+        } else if (!text.empty()) {
+            diagnostics.say("bad-environment", name, " is \"", Printable{text},
+                            "\" and was ignored; set it to ", zero, " or ", one);
+        }
+    };
+    choose(config.debug_tools, "PERFRING", "0", "1");
+    choose(config.trace_detail, "PERFRING_TRACE_DETAIL", "hitches", "full");
+    if (const std::string_view path = variable("PERFRING_TRACE"); !path.empty()) {
+        config.trace_path = path;
     }
 }
 
@@ -48,7 +59,7 @@ bool is_valid_budget(double budget_ms) noexcept {
     return budget_ms >= 0 && budget_ms <= 60'000;
 }
 
-Config checked(Config config, Diagnostics& diagnostics) noexcept {
+Config checked(Config config, Diagnostics& diagnostics) {
     const Config defaults;
     Line wrong;
     const auto check = [&](auto Config::* field, bool valid, std::string_view rule) {
@@ -71,6 +82,8 @@ Config checked(Config config, Diagnostics& diagnostics) noexcept {
     check_range(&Config::memory_bytes, "memory_bytes", 0, 16 * GIB);
     check_range(&Config::thread_buffer_bytes, "thread_buffer_bytes", 16 * KIB, GIB);
     check_range(&Config::max_paths, "max_paths", 16, 60'000);
+    check(&Config::trace_detail, config.trace_detail <= TraceDetail::full,
+          "trace_detail must be hitches or full");
     const MemoryScopes& memory = config.memory;
     check(&Config::memory,
           memory.read != nullptr || (memory.tag == nullptr && memory.enter == nullptr),

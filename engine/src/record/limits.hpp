@@ -17,7 +17,7 @@ struct DetailShares {
 
 [[nodiscard]] bool is_valid_budget(double budget_ms) noexcept;
 /// Applies the environment, and replaces each value that is out of range by its default.
-[[nodiscard]] Config checked(Config config, Diagnostics& diagnostics) noexcept;
+[[nodiscard]] Config checked(Config config, Diagnostics& diagnostics);
 [[nodiscard]] DetailShares detail_shares(const Config& config) noexcept;
 
 } // namespace perfring::detail

@@ -3,7 +3,6 @@
 #include "record/gpu_span_sink.hpp"
 #include "stats/arithmetic.hpp"
 
-#include <cmath>
 #include <utility>
 
 namespace perfring::detail {
@@ -30,6 +29,9 @@ Recorder::Recorder(const Config& config, const Diagnostics& diagnostics,
       ring_(&store_, config.frames), totals_(config.max_paths),
       hitches_(config.max_paths, detail_shares(config).hitch_words, collector_.names),
       growth_(settings_->heap.counts_tags() ? MAX_TAGS : 0), path_count_(collector_.paths.size()) {
+    if (!config.trace_path.empty()) {
+        trace_ = std::make_unique<TraceFeed>(config, collector_, store_, totals_);
+    }
     settings_->set_recording(config.debug_tools);
 }
 
@@ -38,6 +40,9 @@ Recorder::~Recorder() {
         settings_->count(Fault::missing_end, label);
     }
     loss_report_.after_discard();
+    if (trace_) {
+        finish_trace();
+    }
     settings_->withdraw();
 }
 
@@ -104,7 +109,8 @@ void Recorder::end_frame() {
     }
     timing_session_ = 0;
     if (session == 0) {
-        flush();
+        settle_all();
+        announce_hitches();
     } else if (++ends_without_begin_ == 3) {
         diagnostics_.say("no-begin-frame", "nothing is recorded until begin_frame is called");
     }
@@ -146,7 +152,7 @@ void Recorder::record_frame() noexcept {
     // A counter that falls by over a second was reset, as some are by a suspend.
     const bool was_reset = elapsed < 0 && magnitude(elapsed) > rate;
     const bool stood_still = excess(frame_ns, heartbeat_.take_alive_ns()) > PAUSE_NS;
-    const auto budget_ns = static_cast<std::uint64_t>(std::llround(budget_ms_.load() * 1e6));
+    const std::uint64_t budget_ns = from_ms(budget_ms_.load());
     judge_.judge(frame, {budget_ns, sections_.current().expect_slow, was_reset || stood_still});
     sections_.next_frame();
 
@@ -164,12 +170,18 @@ void Recorder::publish(const FrameRecord& frame, const ThreadActivity& activity)
     thread_count_ = collector_.threads.size();
     collector_.threads.name_frame_thread(this_thread.name);
     // A frame must be judged while it still has its spans.
-    settle_before(store_.first_to_keep_detail(frame));
+    const std::uint64_t first_kept = store_.first_to_keep_detail(frame);
+    settle_before(first_kept);
+    trace_before(first_kept);
     store_.push(frame, activity);
     totals_.add(frame);
     settings_->frames_ended.store(frame.frame);
     deliver_gpu_times();
     settle_before(first_unripe());
+    if (trace_ && (frame.frame == 1 || frame.frame % TraceFeed::SNAPSHOT_FRAMES == 0)) {
+        trace_->send_heap(settings_->heap, frame.frame);
+    }
+    trace_before(excess(store_.next_seq(), TraceFeed::NEIGHBOURS));
     watch_heap();
     losses_ = loss_report_.losses();
 }

@@ -16,6 +16,7 @@
 #include "record/loss_report.hpp"
 #include "record/run_totals.hpp"
 #include "record/section_choice.hpp"
+#include "trace/feed.hpp"
 
 #include <atomic>
 #include <functional>
@@ -65,6 +66,9 @@ private:
     void settle_before(std::uint64_t seq) noexcept;
     /// Returns the first frame that need not settle yet.
     [[nodiscard]] std::uint64_t first_unripe() const noexcept;
+    /// Needs the lock. Sends the trace what has settled, of the frames before `seq`.
+    void trace_before(std::uint64_t seq) noexcept;
+    void finish_trace();
     void settle_all() noexcept;
     void announce_hitches();
 
@@ -108,6 +112,7 @@ private:
     Losses losses_{};
     std::size_t path_count_;
     std::size_t thread_count_ = 1;
+    std::unique_ptr<TraceFeed> trace_; // null without a trace
 };
 
 } // namespace perfring::detail

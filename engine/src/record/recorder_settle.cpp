@@ -1,8 +1,10 @@
 // What becomes of a frame after it has ended: its GPU time arrives, it settles, and it is
 // announced.
+#include "record/capture_data.hpp"
 #include "record/recorder.hpp"
 #include "stats/arithmetic.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -61,18 +63,41 @@ void Recorder::settle_before(std::uint64_t seq) noexcept {
     }
 }
 
+void Recorder::trace_before(std::uint64_t seq) noexcept {
+    if (trace_) {
+        trace_->send_frames_before(std::min(seq, next_to_settle_));
+    }
+}
+
+void Recorder::finish_trace() {
+    const OwnAllocations own;
+    // What the callback uses may have been destroyed already.
+    on_hitch_ = nullptr;
+    flush();
+    trace_->send_heap(settings_->heap, store_.next_seq());
+    CaptureData run;
+    capture(run, CaptureDetail::full);
+    trace_->set_summary(std::move(run.summary));
+}
+
 void Recorder::settle_all() noexcept {
     const std::scoped_lock lock(mutex_);
     deliver_gpu_times();
     settle_before(store_.next_seq());
+    trace_before(store_.next_seq());
     hitches_.end_run();
     judge_.end_run();
 }
 
 void Recorder::flush() {
-    if (!announcing_) {
-        settle_all();
-        announce_hitches();
+    if (announcing_) {
+        return;
+    }
+    settle_all();
+    announce_hitches();
+    if (trace_) {
+        trace_->wait_until_written();
+        trace_->report(diagnostics_);
     }
 }
 
@@ -83,6 +108,9 @@ void Recorder::announce_hitches() {
                          "or had over ",
                          MAX_GPU_PASSES, " passes");
     }
+    if (trace_) {
+        trace_->report(diagnostics_);
+    }
     // The callback may throw, or call back in.
     struct Flag {
         bool& flag;
@@ -91,6 +119,9 @@ void Recorder::announce_hitches() {
     const Flag guard{announcing_ = true};
     while (const KeptHitch* kept = hitches_.next_to_announce()) {
         const Hitch& hitch = kept->copy.hitch();
+        if (trace_) {
+            trace_->send_hitch(hitch);
+        }
         // A slow callback that heard of its own hitches would never stop making them.
         if (on_hitch_ && hitch.kind != HitchKind::pause &&
             !is_in_callback(collector_.paths.entries(), hitch.suspect_path)) {

@@ -56,7 +56,7 @@ void RunTotals::write_figures(RunSummary& summary, std::size_t path_count) const
     summary.busy = time_stats(busy_);
     summary.gpu = time_stats(gpu_);
     summary.sections.clear();
-    for (const Section& section : std::span(sections_).first(section_count_)) {
+    for (const Section& section : sections()) {
         summary.sections.push_back(
             {section.name, section.expect_slow, time_stats(section.frame), section.over_budget});
     }

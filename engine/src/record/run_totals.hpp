@@ -18,18 +18,6 @@ inline constexpr std::size_t MAX_SECTIONS = 32;
 /// The whole run's figures, in fixed memory.
 class RunTotals {
 public:
-    explicit RunTotals(std::size_t max_paths) : paths_(max_paths) {}
-
-    /// `name` must outlive this. Past the limit, sections share one called "(overflow)".
-    [[nodiscard]] std::uint32_t section(std::string_view name, bool expect_slow) noexcept;
-    void add(const FrameRecord& frame) noexcept;
-    void add_gpu(std::uint64_t gpu_ns) noexcept { gpu_.record(gpu_ns); }
-
-    void write_counts(RunSummary& summary) const noexcept;
-    /// With percentiles from the histograms.
-    void write_figures(RunSummary& summary, std::size_t path_count) const;
-
-private:
     struct Section {
         std::string_view name{};
         bool expect_slow = false;
@@ -37,6 +25,21 @@ private:
         std::uint64_t over_budget = 0;
     };
 
+    explicit RunTotals(std::size_t max_paths) : paths_(max_paths) {}
+
+    /// `name` must outlive this. Past the limit, sections share one called "(overflow)".
+    [[nodiscard]] std::uint32_t section(std::string_view name, bool expect_slow) noexcept;
+    void add(const FrameRecord& frame) noexcept;
+    void add_gpu(std::uint64_t gpu_ns) noexcept { gpu_.record(gpu_ns); }
+
+    [[nodiscard]] std::span<const Section> sections() const noexcept {
+        return {sections_.data(), section_count_};
+    }
+    void write_counts(RunSummary& summary) const noexcept;
+    /// With percentiles from the histograms.
+    void write_figures(RunSummary& summary, std::size_t path_count) const;
+
+private:
     std::uint64_t frames_ = 0;
     std::uint64_t over_budget_ = 0;
     Histogram frame_{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace perfring::detail {
@@ -45,6 +46,11 @@ constexpr std::uint64_t ticks_to_ns(std::uint64_t ticks, std::uint64_t per_secon
         rest = rest * 1000 % per_second;
     }
     return ns;
+}
+
+/// To the nearest nanosecond. `ms` must be from 0 to 10^12.
+inline std::uint64_t from_ms(double ms) noexcept {
+    return static_cast<std::uint64_t>(std::llround(ms * 1e6));
 }
 
 constexpr double to_ms(std::uint64_t ns) noexcept {

@@ -99,8 +99,8 @@ void Panel::draw_hitch_steps(const Capture& capture) {
 
 void Panel::draw_cost(const Capture& capture) const {
     const Losses& losses = capture.summary().losses;
-    const std::uint64_t lost =
-        losses.spans + losses.values + losses.names + losses.clock_faults + losses.misuses;
+    const std::uint64_t lost = losses.spans + losses.values + losses.names + losses.clock_faults +
+                               losses.misuses + losses.trace_records;
     show_at_right(
         Line("lost ", Grouped{lost}, " · perfring ", Ms{figures_.typical_profiler_ns, 2}, " ms"),
         lost != 0 ? OVER_BUDGET : LABEL);
@@ -110,6 +110,7 @@ void Panel::draw_cost(const Capture& capture) const {
                           "\nNames cut short or merged: ", Grouped{losses.names},
                           "\nClock faults: ", Grouped{losses.clock_faults},
                           "\nMisplaced ends of spans: ", Grouped{losses.misuses},
+                          "\nRecords left out of the trace: ", Grouped{losses.trace_records},
                           "\nOld frames that gave up their spans: ", Grouped{losses.frame_details},
                           "\n\nThe time is what collection and this overlay take from a frame."));
     }

@@ -97,7 +97,7 @@ TEST_CASE("after eight hours and 10000 hitches memory is what it was after a min
     constexpr int HITCHES = SANITIZED ? 200 : 10'000;
     Rig rig;
     rig.believe_evidence();
-    const auto held = [&] { return rig.profiler.heap_snapshot().live_bytes; };
+    const auto held = [&] { return rig.last().heap.value_or(HeapCounts{}).live_bytes; };
     std::uint64_t held_at_first = 0;
     std::uint64_t resident_at_first = 0;
     for (int count = 0; count < HITCHES; ++count) {
@@ -109,6 +109,7 @@ TEST_CASE("after eight hours and 10000 hitches memory is what it was after a min
         }
     }
     const std::uint64_t held_at_last = held();
+    CHECK(held_at_first > 0);
     CHECK(held_at_last == held_at_first);
     if (!SANITIZED) {
         CHECK(rig.now > ms(8 * 3'600'000));

@@ -1,0 +1,148 @@
+#include "trace/feed.hpp"
+
+#include "stats/arithmetic.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+
+namespace perfring::detail {
+namespace {
+
+/// 4 MiB, or more if that would not hold a hitch and its neighbours at their largest.
+std::size_t queue_words(const Config& config) noexcept {
+    return std::max<std::size_t>(std::size_t{1} << 19U,
+                                 8 * detail_words(config.max_spans, config.max_paths));
+}
+
+TraceHeader header_for(const Config& config) {
+    const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
+    return {.build = config.build,
+            .started_unix_s = magnitude(since_1970 / std::chrono::seconds(1)),
+            .budget_ns = from_ms(config.budget_ms),
+            .hitch_factor = config.hitch_factor,
+            .detail = config.trace_detail};
+}
+
+} // namespace
+
+TraceFeed::TraceFeed(const Config& config, const Collector& collector, const FrameStore& store,
+                     const RunTotals& totals)
+    : path_(config.trace_path), detail_(config.trace_detail), collector_(collector), store_(store),
+      totals_(totals), stream_(new TraceStream(path_, header_for(config), queue_words(config))) {}
+
+bool TraceFeed::send_names() noexcept {
+    const auto send = [&](const auto& parcel) {
+        return stream_->push([&](Packer&) { return parcel; });
+    };
+    const auto send_new = [&](std::uint32_t& next, std::size_t count, auto parcel_of) {
+        while (next < count && send(parcel_of(next))) {
+            ++next;
+        }
+        return next == count;
+    };
+    const std::span<const std::string_view> threads = collector_.threads.entries();
+    if (frame_thread_name_.data() != threads[0].data() && send(ThreadParcel{0, threads[0]})) {
+        frame_thread_name_ = threads[0];
+    }
+    return send_new(
+               next_path_, collector_.paths.size(),
+               [&](std::uint32_t id) { return PathParcel{id, collector_.paths.entries()[id]}; }) &&
+           send_new(next_thread_, collector_.threads.size(),
+                    [&](std::uint32_t id) { return ThreadParcel{id, threads[id]}; }) &&
+           send_new(next_section_, totals_.sections().size(), [&](std::uint32_t id) {
+               return SectionParcel{id, totals_.sections()[id].name,
+                                    totals_.sections()[id].expect_slow};
+           });
+}
+
+bool TraceFeed::wants_detail(std::uint64_t seq) const noexcept {
+    for (std::uint64_t near = excess(seq, NEIGHBOURS); near <= seq + NEIGHBOURS; ++near) {
+        const FrameStatus status = store_.at(near).copy.record().status;
+        if (store_.has(near) && (status == FrameStatus::hitch || status == FrameStatus::pause)) {
+            return true;
+        }
+    }
+    return detail_ == TraceDetail::full;
+}
+
+bool TraceFeed::send_frame(const FrameRecord& frame, bool with_detail) noexcept {
+    return stream_->push([&](Packer& packer) {
+        FrameRecord copy = frame;
+        copy.times.phases = packer.put(frame.times.phases);
+        copy.counters = packer.put(frame.counters);
+        copy.marks = packer.put(frame.marks);
+        copy.gpu_passes = packer.put(frame.gpu_passes);
+        copy.has_detail = with_detail && frame.has_detail;
+        copy.spans = {};
+        copy.paths = {};
+        if (copy.has_detail) {
+            const SpanStorage& from = storage_of(frame.spans);
+            const NameTable rate{.ticks_per_second = collector_.names.ticks_per_second};
+            copy.spans = SpanRange({packer.put(std::span(from.spans, from.count)).data(),
+                                    from.count, packer.put(std::span(&rate, 1)).data()});
+            copy.paths = packer.put(frame.paths);
+        }
+        return copy;
+    });
+}
+
+void TraceFeed::send_frames_before(std::uint64_t seq) noexcept {
+    for (; next_seq_ < seq; ++next_seq_) {
+        const FrameRecord& frame = store_.at(next_seq_).copy.record();
+        if (!send_names()) {
+            ++records_lost_;
+        } else if (!send_frame(frame, wants_detail(next_seq_))) {
+            ++records_lost_;
+            // Its times may still fit.
+            static_cast<void>(send_frame(frame, false));
+        }
+    }
+}
+
+void TraceFeed::send_hitch(const Hitch& hitch) noexcept {
+    const bool sent = send_names() && stream_->push([&](Packer& packer) {
+        Hitch copy = hitch;
+        copy.suspect = packer.put(hitch.suspect);
+        copy.cause = packer.put(hitch.cause);
+        copy.text = packer.put(hitch.text);
+        copy.changes = packer.put(hitch.changes);
+        copy.counters = packer.put(hitch.counters);
+        copy.marks = packer.put(hitch.marks);
+        copy.frames = {};
+        return copy;
+    });
+    records_lost_ += sent ? 0U : 1U;
+}
+
+void TraceFeed::send_heap(const HeapSource& heap, std::uint64_t frame) noexcept {
+    const std::size_t count = heap.readable_tags();
+    const bool sent = !heap.counts() || stream_->push([&](Packer& packer) {
+        const std::span<MemoryReading> tags = packer.reserve<MemoryReading>(count);
+        heap.read_tags(tags);
+        return HeapParcel{frame, heap.read(), tags};
+    });
+    records_lost_ += sent ? 0U : 1U;
+}
+
+void TraceFeed::wait_until_written() {
+    stuck_ |= !stream_->wait_until_written();
+}
+
+void TraceFeed::report(Diagnostics& diagnostics) noexcept {
+    const int error = stream_->error();
+    if (reported_ || (error == 0 && records_lost_ == 0 && !stuck_)) {
+        return;
+    }
+    reported_ = true;
+    if (error != 0) {
+        diagnostics.say("trace-failed", "cannot write the trace ", Printable{path_}, ": ",
+                        std::strerror(error), "; the game goes on without it");
+    } else {
+        diagnostics.say("trace-behind", "the trace ", Printable{path_},
+                        " is not being written fast enough, so parts are left out; use a faster "
+                        "disk, or TraceDetail::hitches");
+    }
+}
+
+} // namespace perfring::detail

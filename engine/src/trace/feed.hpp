@@ -1,0 +1,65 @@
+#pragma once
+
+#include <perfring/config.hpp>
+
+#include "heap/heap_source.hpp"
+#include "record/collector.hpp"
+#include "record/diagnostics.hpp"
+#include "record/frame_store.hpp"
+#include "record/run_totals.hpp"
+#include "trace/stream.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace perfring::detail {
+
+/// The frame thread's side of a trace. It only copies, and what the queue has no room for is lost
+/// and counted.
+class TraceFeed {
+public:
+    static constexpr std::uint64_t SNAPSHOT_FRAMES = 600;
+    /// A frame is sent once this many more have ended, since it may turn out to precede a hitch.
+    static constexpr std::uint64_t NEIGHBOURS = 2;
+
+    TraceFeed(const Config& config, const Collector& collector, const FrameStore& store,
+              const RunTotals& totals);
+
+    /// They must have settled.
+    void send_frames_before(std::uint64_t seq) noexcept;
+    void send_hitch(const Hitch& hitch) noexcept;
+    void send_heap(const HeapSource& heap, std::uint64_t frame) noexcept;
+    void wait_until_written();
+    void set_summary(RunSummary summary) { stream_->set_summary(std::move(summary)); }
+
+    /// Says, once, what went wrong first.
+    void report(Diagnostics& diagnostics) noexcept;
+    [[nodiscard]] std::uint64_t records_lost() const noexcept {
+        return records_lost_ + stream_->records_lost();
+    }
+
+private:
+    /// False if some did not fit, so that nothing which uses them may be sent.
+    [[nodiscard]] bool send_names() noexcept;
+    [[nodiscard]] bool wants_detail(std::uint64_t seq) const noexcept;
+    [[nodiscard]] bool send_frame(const FrameRecord& frame, bool with_detail) noexcept;
+
+    std::string path_;
+    TraceDetail detail_;
+    const Collector& collector_;
+    const FrameStore& store_;
+    const RunTotals& totals_;
+    std::unique_ptr<TraceStream, TraceStream::Closer> stream_;
+    std::uint64_t next_seq_ = 0;
+    std::uint32_t next_path_ = UNTRACKED_PATH;
+    std::uint32_t next_thread_ = 1;
+    std::uint32_t next_section_ = 1;
+    std::string_view frame_thread_name_;
+    std::atomic<std::uint64_t> records_lost_ = 0;
+    bool stuck_ = false;
+    bool reported_ = false;
+};
+
+} // namespace perfring::detail

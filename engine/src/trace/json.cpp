@@ -1,0 +1,88 @@
+#include "trace/json.hpp"
+
+#include "stats/text.hpp"
+
+#include <array>
+#include <charconv>
+#include <utility>
+
+namespace perfring::detail {
+namespace {
+
+using Digits = std::array<char, 32>;
+
+template <class Number>
+std::string_view digits_of(Number number, Digits& digits) noexcept {
+    return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
+}
+
+} // namespace
+
+Json& Json::word(std::string_view text) {
+    if (std::exchange(needs_comma_, true)) {
+        out_ += ',';
+    }
+    out_ += text;
+    return *this;
+}
+
+Json& Json::open(char bracket) {
+    word({&bracket, 1});
+    needs_comma_ = false;
+    return *this;
+}
+
+Json& Json::close(char bracket) {
+    out_ += bracket;
+    needs_comma_ = true;
+    return *this;
+}
+
+Json& Json::key(std::string_view name) {
+    word("\"");
+    out_.append(name).append("\":");
+    needs_comma_ = false;
+    return *this;
+}
+
+Json& Json::named(std::string_view name) {
+    value(name);
+    out_ += ':';
+    needs_comma_ = false;
+    return *this;
+}
+
+Json& Json::value(std::string_view text) {
+    constexpr std::string_view HEX = "0123456789ABCDEF";
+    word("\"");
+    while (!text.empty()) {
+        const std::size_t length = utf8_length(text);
+        const unsigned lead = static_cast<unsigned char>(text[0]);
+        if (length == 0 || lead < 0x20 || lead == 0x7F) {
+            out_.append(length == 0 ? "\\\\x" : "\\u00")
+                .append({HEX[lead >> 4U], HEX[lead & 0xFU]});
+        } else {
+            out_.append(lead == '"' || lead == '\\' ? "\\" : "").append(text.substr(0, length));
+        }
+        text.remove_prefix(length == 0 ? 1 : length);
+    }
+    out_ += '"';
+    return *this;
+}
+
+Json& Json::value(std::uint64_t number) {
+    Digits digits;
+    return word(digits_of(number, digits));
+}
+
+Json& Json::value(std::int64_t number) {
+    Digits digits;
+    return word(digits_of(number, digits));
+}
+
+Json& Json::value(double number) {
+    Digits digits;
+    return word(digits_of(number, digits));
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace perfring::detail {
+
+/// Appends JSON to a string, the same in any locale. It supplies the commas.
+class Json {
+public:
+    explicit Json(std::string& out) noexcept : out_(out) {}
+
+    /// '{' or '['
+    Json& open(char bracket);
+    Json& close(char bracket);
+    /// One of perfring's own, which needs no escaping.
+    Json& key(std::string_view name);
+    /// One that a game chose.
+    Json& named(std::string_view name);
+
+    /// Broken UTF-8 becomes \xNN, as on screen.
+    Json& value(std::string_view text);
+    Json& value(std::uint64_t number);
+    Json& value(std::uint32_t number) { return value(std::uint64_t{number}); }
+    Json& value(std::int64_t number);
+    /// It must be finite.
+    Json& value(double number);
+    Json& value(std::same_as<bool> auto truth) { return word(truth ? "true" : "false"); }
+
+    template <class Value>
+    Json& field(std::string_view name, const Value& item) {
+        return key(name).value(item);
+    }
+    /// Left out if it is empty, which a reader takes as unmeasured.
+    template <class Value>
+    Json& field(std::string_view name, const std::optional<Value>& item) {
+        return item ? field(name, *item) : *this;
+    }
+    template <class... Values>
+    Json& row(const Values&... items) {
+        open('[');
+        (value(items), ...);
+        return close(']');
+    }
+    /// An array, or with '{' an object, of what `write` makes of each item.
+    template <class Items, class Write>
+    Json& list(std::string_view name, const Items& items, Write write, char bracket = '[') {
+        key(name).open(bracket);
+        for (const auto& item : items) {
+            write(item);
+        }
+        return close(bracket == '[' ? ']' : '}');
+    }
+
+private:
+    Json& word(std::string_view text);
+
+    std::string& out_;
+    bool needs_comma_ = false;
+};
+
+} // namespace perfring::detail

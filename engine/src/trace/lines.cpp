@@ -1,0 +1,256 @@
+#include "trace/lines.hpp"
+
+#include "heap/tags.hpp"
+#include "os/activity.hpp"
+#include "record/frame_copy.hpp"
+#include "trace/json.hpp"
+
+#include <array>
+
+namespace perfring::detail {
+namespace {
+
+constexpr std::array<std::string_view, 2> DETAILS = {"hitches", "full"};
+constexpr std::array<std::string_view, 6> SPAN_KINDS = {"span", "phase",    "wait",
+                                                        "join", "profiler", "untracked"};
+constexpr std::array<std::string_view, 5> STATUSES = {"in_budget", "over_budget", "hitch",
+                                                      "expected_slow", "pause"};
+constexpr std::array<std::string_view, 3> HITCH_KINDS = {"hitch", "slowdown", "pause"};
+
+template <class Enum, std::size_t N>
+std::string_view name_of(Enum value, const std::array<std::string_view, N>& names) noexcept {
+    return names[static_cast<std::size_t>(value)];
+}
+
+/// None for what a reader assumes anyway.
+template <class Value>
+std::optional<Value> unless_zero(Value value) noexcept {
+    return value != Value{} ? std::optional(value) : std::nullopt;
+}
+
+template <class Fields>
+void write_line(std::string& out, std::string_view kind, Fields fields) {
+    Json json(out);
+    json.open('{').field("kind", kind);
+    fields(json);
+    json.close('}');
+    out += '\n';
+}
+
+void write_times(Json& json, const FrameTimes& times) {
+    json.key("times").open('{').field("frame_ns", times.frame_ns).field("busy_ns", times.busy_ns);
+    json.field("gpu_ns", times.gpu_ns);
+    json.list(
+        "phases", times.phases,
+        [&](const PhaseTime& phase) { json.named(phase.name).value(phase.ns); }, '{');
+    json.list("phases_busy_ns", times.phases,
+              [&](const PhaseTime& phase) { json.value(phase.busy_ns); });
+    json.close('}');
+}
+
+void write_detail(Json& json, const FrameRecord& frame) {
+    const SpanStorage& storage = storage_of(frame.spans);
+    json.list("spans", std::span(storage.spans, storage.count), [&](const StoredSpan& span) {
+        const std::uint64_t start_ns =
+            ticks_to_ns(span.start_ticks, storage.names->ticks_per_second);
+        const std::uint64_t end_ns = ticks_to_ns(span.end_ticks, storage.names->ticks_per_second);
+        json.row(span.path, std::uint32_t{span.thread}, start_ns, end_ns - start_ns,
+                 std::uint32_t{span.flags});
+    });
+    json.list("paths", frame.paths, [&](const PathTime& time) {
+        json.row(time.path, time.calls, time.total_ns, time.self_ns, time.allocs);
+    });
+}
+
+void write_marks(Json& json, std::span<const Mark> marks) {
+    if (!marks.empty()) {
+        json.list("marks", marks, [&](const Mark& mark) {
+            json.open('{').field("name", mark.name).field("at_ns", mark.at_ns);
+            json.field("thread", mark.thread).close('}');
+        });
+    }
+}
+
+void write_activity(Json& json, std::string_view name, const ThreadActivity& activity) {
+    json.list(
+        name, ACTIVITY_FIELDS,
+        [&](const ActivityField& field) { json.field(field.key, activity.*field.member); }, '{');
+}
+
+void write_stats(Json& json, std::string_view name, const TimeStats& stats) {
+    json.key(name).open('{').field("count", stats.count).field("total_ns", stats.total_ns);
+    json.field("p50_ns", stats.p50_ns).field("p95_ns", stats.p95_ns).field("p99_ns", stats.p99_ns);
+    json.field("max_ns", stats.max_ns).field("exact", stats.exact).close('}');
+}
+
+Json& open_tag(Json& json, TagClass tag_class, std::string_view name) {
+    return json.open('{').field("class", class_name(tag_class)).field("name", name);
+}
+
+void write_patterns(Json& json, const RunSummary& summary) {
+    json.list("groups", summary.hitch_groups, [&](const HitchGroup& group) {
+        json.open('{').field("path", group.path).field("count", group.count);
+        json.field("lost_ns", group.lost_ns).field("worst_ns", group.worst_ns);
+        json.field("worst_frame", group.worst_frame).field("cause", group.cause);
+        json.field("period_ns", group.period_ns)
+            .field("first_run_only", group.first_run_only)
+            .close('}');
+    });
+    json.list("heap_growth", summary.heap_growth, [&](const HeapGrowth& growth) {
+        open_tag(json, growth.tag_class, growth.name)
+            .field("bytes_per_second", growth.bytes_per_second);
+        json.field("over_ns", growth.over_ns).close('}');
+    });
+}
+
+} // namespace
+
+void write_header(std::string& out, const TraceHeader& header) {
+    write_line(out, "header", [&](Json& json) {
+        json.field("version", TRACE_VERSION)
+            .field("program", header.program)
+            .field("build", header.build);
+        json.key("machine").open('{').field("cpu", header.machine.cpu);
+        json.field("cores", header.machine.cores).field("os", header.machine.system).close('}');
+        json.field("started_unix_s", header.started_unix_s).field("budget_ns", header.budget_ns);
+        json.field("hitch_factor", header.hitch_factor)
+            .field("detail", name_of(header.detail, DETAILS));
+    });
+}
+
+void write_path(std::string& out, std::uint32_t id, const PathInfo& path) {
+    write_line(out, "path", [&](Json& json) {
+        json.field("id", id).field("parent", path.parent).field("name", path.name);
+        json.field("class", name_of(path.kind, SPAN_KINDS));
+        json.field("file", unless_zero(path.file)).field("line", unless_zero(path.line));
+        json.field("other_thread", unless_zero(!path.frame_thread));
+    });
+}
+
+void write_thread(std::string& out, std::uint32_t id, std::string_view name) {
+    write_line(out, "thread", [&](Json& json) { json.field("id", id).field("name", name); });
+}
+
+void write_section(std::string& out, std::uint32_t id, std::string_view name, bool expect_slow) {
+    write_line(out, "section", [&](Json& json) {
+        json.field("id", id).field("name", name).field("expect_slow", expect_slow);
+    });
+}
+
+void write_frame(std::string& out, const FrameRecord& frame) {
+    write_line(out, "frame", [&](Json& json) {
+        json.field("frame", frame.frame).field("start_ns", frame.start_ns);
+        write_times(json, frame.times);
+        if (frame.has_detail) {
+            write_detail(json, frame);
+        }
+        json.field("spans_dropped", frame.spans_dropped);
+        if (frame.heap) {
+            json.key("heap").open('{').field("live_bytes", frame.heap->live_bytes);
+            json.field("peak_bytes", frame.heap->peak_bytes)
+                .field("allocs", frame.heap->allocs)
+                .close('}');
+        }
+        json.field("status", name_of(frame.status, STATUSES)).field("budget_ns", frame.budget_ns);
+        json.field("budget_inferred", unless_zero(frame.budget_inferred));
+        json.field("typical_ns", unless_zero(frame.typical_ns))
+            .field("section", unless_zero(frame.section));
+        json.field("profiler_ns", unless_zero(frame.profiler_ns));
+        if (!frame.counters.empty()) {
+            json.list(
+                "counters", frame.counters,
+                [&](const CounterValue& counter) { json.named(counter.name).value(counter.value); },
+                '{');
+        }
+        write_marks(json, frame.marks);
+        if (!frame.gpu_passes.empty()) {
+            json.list("gpu_passes", frame.gpu_passes, [&](const GpuPass& pass) {
+                json.open('{').field("name", pass.name).field("start_ns", pass.start_ns);
+                json.field("ns", pass.ns).field("depth", pass.depth).close('}');
+            });
+        }
+    });
+}
+
+void write_hitch(std::string& out, const Hitch& hitch) {
+    write_line(out, "hitch", [&](Json& json) {
+        json.field("frame", hitch.frame).field("class", name_of(hitch.kind, HITCH_KINDS));
+        json.field("start_ns", hitch.start_ns).field("frame_ns", hitch.frame_ns);
+        json.field("typical_ns", hitch.typical_ns).field("first_frame", hitch.first_frame);
+        json.field("frame_count", hitch.frame_count).field("lost_ns", hitch.lost_ns);
+        if (hitch.suspect_path != 0) {
+            json.field("suspect", hitch.suspect).field("suspect_path", hitch.suspect_path);
+        }
+        json.field("cause", hitch.cause).field("text", hitch.text);
+        json.list("changes", hitch.changes, [&](const PathChange& change) {
+            json.row(change.path, change.self_ns, change.typical_self_ns, change.calls,
+                     change.typical_calls, change.allocs, change.typical_allocs);
+        });
+        json.list("counters_moved", hitch.counters, [&](const CounterChange& counter) {
+            json.open('{').field("name", counter.name).field("value", counter.value);
+            json.field("typical", counter.typical).close('}');
+        });
+        write_marks(json, hitch.marks);
+        write_activity(json, "activity", hitch.activity);
+        write_activity(json, "typical_activity", hitch.typical_activity);
+    });
+}
+
+void write_snapshot(std::string& out, const HeapSnapshot& snapshot) {
+    write_line(out, "snapshot", [&](Json& json) {
+        json.field("frame", snapshot.frame).field("live_bytes", snapshot.live_bytes);
+        json.field("peak_bytes", snapshot.peak_bytes);
+        json.list("tags", snapshot.tags, [&](const TagRow& row) {
+            open_tag(json, row.tag_class, row.name).field("live_bytes", row.live_bytes);
+            json.field("live_blocks", row.live_blocks)
+                .field("allocated_bytes", row.allocated_bytes);
+            json.field("peak_bytes", row.peak_bytes).field("allocs", row.allocs).close('}');
+        });
+    });
+}
+
+void write_diff(std::string& out, const HeapDiff& diff) {
+    write_line(out, "diff", [&](Json& json) {
+        json.field("from_frame", diff.from_frame)
+            .field("to_frame", diff.to_frame)
+            .field("bytes", diff.bytes);
+        json.list("tags", diff.tags, [&](const TagDelta& delta) {
+            open_tag(json, delta.tag_class, delta.name).field("bytes", delta.bytes);
+            json.field("blocks", delta.blocks).close('}');
+        });
+    });
+}
+
+void write_summary(std::string& out, const RunSummary& summary) {
+    write_line(out, "summary", [&](Json& json) {
+        json.field("frames", summary.frames);
+        write_stats(json, "frame_time", summary.frame);
+        write_stats(json, "busy_time", summary.busy);
+        write_stats(json, "gpu_time", summary.gpu);
+        json.field("over_budget", summary.over_budget).field("hitches", summary.hitches);
+        json.field("slowdowns", summary.slowdowns).field("pauses", summary.pauses);
+        write_patterns(json, summary);
+        json.list("sections", summary.sections, [&](const SectionSummary& section) {
+            json.open('{').field("name", section.name).field("expect_slow", section.expect_slow);
+            write_stats(json, "frame_time", section.frame);
+            json.field("over_budget", section.over_budget).close('}');
+        });
+        json.list("path_totals", summary.paths, [&](const PathSummary& path) {
+            if (path.frames != 0) {
+                json.open('{').field("path", magnitude(&path - summary.paths.data()));
+                json.field("frames", path.frames)
+                    .field("calls", path.calls)
+                    .field("total_ns", path.total_ns);
+                json.field("self_ns", path.self_ns).field("max_ns", path.max_ns);
+                json.field("allocs", path.allocs).close('}');
+            }
+        });
+        const Losses& lost = summary.losses;
+        json.key("losses").open('{').field("spans", lost.spans).field("values", lost.values);
+        json.field("names", lost.names).field("clock_faults", lost.clock_faults);
+        json.field("misuses", lost.misuses).field("frame_details", lost.frame_details);
+        json.field("trace_records", lost.trace_records).close('}');
+    });
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace perfring::detail {
+
+/// Copies what a parcel's views point to in behind it. With nowhere to put them, it only measures.
+class Packer {
+public:
+    explicit Packer(std::uint64_t* place = nullptr) noexcept : place_(place) {}
+
+    /// Room for `count` items, or none while measuring.
+    template <class Item>
+    std::span<Item> reserve(std::size_t count) noexcept {
+        static_assert(std::is_trivially_destructible_v<Item> && alignof(Item) <= sizeof(words_));
+        const std::size_t first = words_;
+        words_ += (count * sizeof(Item) + sizeof(words_) - 1) / sizeof(words_);
+        return place_ != nullptr ? std::span(reinterpret_cast<Item*>(place_ + first), count)
+                                 : std::span<Item>();
+    }
+    template <class Item>
+    std::span<const Item> put(std::span<const Item> items) noexcept {
+        const std::span<Item> copy = reserve<Item>(items.size());
+        std::uninitialized_copy_n(items.data(), copy.size(), copy.data());
+        return copy;
+    }
+    std::string_view put(std::string_view text) noexcept {
+        const std::span<const char> copy = put(std::span(text));
+        return {copy.data(), copy.size()};
+    }
+
+    [[nodiscard]] std::uint64_t words() const noexcept { return words_; }
+
+private:
+    std::uint64_t* place_;
+    std::uint64_t words_ = 0;
+};
+
+/// Parcels of any size from one thread to another, in fixed memory. Neither side ever waits.
+template <class Parcel>
+class ParcelQueue {
+public:
+    explicit ParcelQueue(std::size_t words) : words_(words) {}
+
+    /// `pack` takes a Packer and returns the Parcel. It is called twice. False if there is no room.
+    template <class Pack>
+    [[nodiscard]] bool push(Pack pack) noexcept {
+        Packer measure;
+        measure.reserve<Entry>(1);
+        pack(measure);
+        const std::uint64_t head = head_.load(std::memory_order_relaxed);
+        // A parcel is never split across the end.
+        const std::uint64_t left = words_.size() - head % words_.size();
+        const std::uint64_t start = measure.words() <= left ? head : head + left;
+        const std::uint64_t end = start + measure.words();
+        if (end - tail_.load(std::memory_order_acquire) > words_.size()) {
+            return false;
+        }
+        // The word at the head says whether the parcel is here or back at the start.
+        words_[head % words_.size()] = 0;
+        Packer packer(&words_[start % words_.size()]);
+        Entry* const entry = packer.reserve<Entry>(1).data();
+        std::construct_at(entry, Entry{end, pack(packer)});
+        head_.store(end, std::memory_order_release);
+        return true;
+    }
+
+    /// Hands `take` the oldest parcel, which lasts for the call. False if there is none.
+    template <class Take>
+    bool pop(Take take) {
+        const std::uint64_t tail = tail_.load(std::memory_order_relaxed);
+        if (tail == head_.load(std::memory_order_acquire)) {
+            return false;
+        }
+        const std::uint64_t* const here = &words_[tail % words_.size()];
+        const auto& entry = *reinterpret_cast<const Entry*>(*here != 0 ? here : words_.data());
+        take(entry.parcel);
+        tail_.store(entry.end, std::memory_order_release);
+        return true;
+    }
+
+    /// These only grow.
+    [[nodiscard]] std::uint64_t words_pushed() const noexcept { return head_.load(); }
+    [[nodiscard]] std::uint64_t words_popped() const noexcept { return tail_.load(); }
+    [[nodiscard]] std::size_t capacity() const noexcept { return words_.size(); }
+
+private:
+    struct Entry {
+        std::uint64_t end; ///< never 0
+        Parcel parcel;
+    };
+
+    std::vector<std::uint64_t> words_;
+    std::atomic<std::uint64_t> head_ = 0;
+    std::atomic<std::uint64_t> tail_ = 0;
+};
+
+} // namespace perfring::detail
