@@ -86,7 +86,7 @@ target_link_libraries(sdl_tests PRIVATE
 
 # Mesa does not free all that it holds before the process ends.
 set(ignoring_leaks ${CMAKE_COMMAND} -E env LSAN_OPTIONS=detect_leaks=0)
-set(on_a_display xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp")
+set(on_a_display xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp -noreset")
 set(e2e ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
 set(demo $<TARGET_FILE:perfring-demo>)
 add_check("the SDL backend" overlay ${ignoring_leaks} ${on_a_display} $<TARGET_FILE:sdl_tests>)
