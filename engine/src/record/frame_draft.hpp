@@ -12,8 +12,19 @@ namespace perfring::detail {
 /// A call path's share of the frame so far, with its children's.
 struct PathSum {
     std::uint64_t ticks = 0;
-    std::uint64_t allocs = 0;
+    std::uint32_t allocs = 0;
     std::uint32_t calls = 0;
+
+    /// These take the time, and the thread's running total of allocations.
+    void begin(std::uint64_t at, std::uint32_t allocs_now) noexcept {
+        ticks -= at;
+        allocs -= allocs_now;
+        ++calls;
+    }
+    void end(std::uint64_t at, std::uint32_t allocs_now) noexcept {
+        ticks += at;
+        allocs += allocs_now;
+    }
 };
 
 /// Which spans a frame keeps: all above a depth, and the first few at it.

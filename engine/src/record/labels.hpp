@@ -49,9 +49,14 @@ LabelId overflow_label(SiteKind kind) noexcept;
 /// Copies a site, and fills in its `id`.
 std::uint32_t describe_site(Site& site) noexcept;
 
-inline std::uint32_t site_id(Site& site) noexcept {
+/// 0 until it has been described.
+inline std::uint32_t known_id(Site& site) noexcept {
     // acquire: the label was written before the id
-    const std::uint32_t id = std::atomic_ref(site.id).load(std::memory_order_acquire);
+    return std::atomic_ref(site.id).load(std::memory_order_acquire);
+}
+
+inline std::uint32_t site_id(Site& site) noexcept {
+    const std::uint32_t id = known_id(site);
     return id != 0 ? id : describe_site(site);
 }
 

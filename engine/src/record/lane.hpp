@@ -16,7 +16,8 @@ inline constexpr std::size_t MAX_LANES = 256;
 inline constexpr std::uint32_t MAX_DEPTH = 128;
 inline constexpr std::size_t MAX_LONG_SPANS = 8;
 
-enum class EventType : std::uint8_t {
+// NOLINTNEXTLINE(performance-enum-size): with no padding, an Event takes fewer stores
+enum class EventType : std::uint16_t {
     begin,
     end,
     mark,

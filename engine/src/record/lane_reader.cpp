@@ -55,7 +55,7 @@ void LaneReader::name_thread(const Drain& drain) noexcept {
 void LaneReader::resume_open_spans(const Drain& drain) noexcept {
     for (std::uint32_t depth = 0; depth < depth_; ++depth) {
         Open& open = stack_[depth + 1];
-        open.start_ticks = 0;
+        drain.draft.sums[open.path].allocs -= last_allocs_;
         open.span = drain.draft.place_span(open.path, depth);
         *open.span = {0, 0, open.path, thread_, static_cast<std::uint8_t>(depth), BEGAN_EARLIER};
     }
@@ -71,6 +71,7 @@ bool LaneReader::read_untimed(const Drain& drain, const Event& event) noexcept {
             return false;
         }
         session_ = drain.session;
+        end_open_spans(drain, last_ticks_, 0);
         depth_ = 0;
     }
     name_ = event.label;
@@ -85,13 +86,13 @@ bool LaneReader::read_untimed(const Drain& drain, const Event& event) noexcept {
     return true;
 }
 
-std::optional<std::uint64_t> LaneReader::repair(const Drain& drain, std::uint64_t at,
-                                                std::uint64_t last, bool first) noexcept {
+std::optional<std::uint64_t> LaneReader::repair(const Drain& drain, std::uint64_t at) noexcept {
     const auto tolerance = static_cast<std::int64_t>(drain.tolerance_ticks);
-    if (change(at, last) < 0) {
+    if (change(at, last_ticks_) < 0) {
         // A lane's first event may have been on its way while the last frame was drained.
-        clock_fault_ |= change(last, at) > tolerance && (!first || frame_thread_);
-        return last;
+        clock_fault_ |=
+            change(last_ticks_, at) > tolerance && (tail_ != first_timed_ || frame_thread_);
+        return last_ticks_;
     }
     if (!frame_thread_ && change(at, drain.settings.now() - drain.start_ticks) <= tolerance) {
         return std::nullopt;
@@ -100,61 +101,93 @@ std::optional<std::uint64_t> LaneReader::repair(const Drain& drain, std::uint64_
     return drain.ticks;
 }
 
-void LaneReader::read_events(const Drain& drain) noexcept {
-    // Locals, since the compiler must assume that each store below could change a member.
-    const Event* const events = lane_->events;
-    const std::uint64_t mask = lane_->mask;
-    const std::uint64_t head = head_;
+bool LaneReader::read_event(const Drain& drain, const Event& event) noexcept {
+    if (event.type > EventType::mark) {
+        first_timed_ += first_timed_ == tail_ ? 1 : 0;
+        return read_untimed(drain, event);
+    }
+    std::optional<std::uint64_t> at = event.ticks - drain.start_ticks;
+    if (*at < last_ticks_ || *at > drain.ticks) {
+        at = repair(drain, *at);
+    }
+    if (!at) {
+        return false;
+    }
+    last_ticks_ = *at;
+    last_allocs_ = event.allocs;
+    FrameDraft& draft = drain.draft;
+    if (event.type == EventType::begin && depth_ < MAX_DEPTH) {
+        const std::uint32_t path = drain.paths.find(stack_[depth_].path, event.label);
+        StoredSpan* const span = draft.place_span(path, depth_);
+        *span = {*at, *at, path, thread_, static_cast<std::uint8_t>(depth_), 0};
+        stack_[++depth_] = {span, path};
+        draft.sums[path].begin(*at, event.allocs);
+    } else if (event.type == EventType::end && depth_ > 0) {
+        const Open& open = stack_[depth_--];
+        open.span->end_ticks = *at;
+        draft.sums[open.path].end(*at, event.allocs);
+    } else if (event.type == EventType::mark) {
+        draft.add_mark(event.label, *at, thread_);
+    }
+    return true;
+}
+
+// It makes no calls and works on locals, so that all it needs stays in registers.
+[[gnu::noinline]] void LaneReader::read_plain_events(const Drain& drain) noexcept {
+    FrameDraft& draft = drain.draft;
+    const std::uint64_t offset = tail_ & lane_->mask;
+    const Event* const first = lane_->events + offset;
+    const Event* const end = first + std::min(head_ - tail_, lane_->mask + 1 - offset);
     const std::uint64_t start_ticks = drain.start_ticks;
     const std::uint64_t frame_ticks = drain.ticks;
-    FrameDraft& draft = drain.draft;
+    const std::size_t cut_depth = std::min(draft.cut.depth, MAX_DEPTH);
+    const std::uint16_t thread = thread_;
+    const PathTable::Recent* const recent = drain.paths.recent();
     PathSum* const sums = draft.sums.data();
-    std::uint64_t tail = tail_;
-    std::uint64_t first_timed = tail;
-    std::uint64_t last = 0;
-    std::uint32_t depth = depth_;
-    std::uint32_t allocs = last_allocs_;
+    StoredSpan* span = &draft.spans[draft.span_count];
+    std::size_t depth = depth_;
+    std::uint64_t last = last_ticks_;
 
-    for (; tail != head; ++tail) {
-        const Event event = events[tail & mask];
-        if (event.type > EventType::mark) [[unlikely]] {
-            depth_ = depth;
-            if (!read_untimed(drain, event)) {
-                break;
-            }
-            depth = depth_;
-            first_timed += first_timed == tail ? 1 : 0;
-            continue;
+    const Event* event = first;
+    for (; event != end; ++event) {
+        const std::uint64_t at = event->ticks - start_ticks;
+        if (at < last || at > frame_ticks) [[unlikely]] {
+            break;
         }
-        std::uint64_t at = event.ticks - start_ticks;
-        if (at - last > frame_ticks - last) [[unlikely]] {
-            const std::optional<std::uint64_t> mended =
-                repair(drain, at, last, tail == first_timed);
-            if (!mended) {
+        if (event->type == EventType::begin && depth < cut_depth) {
+            const std::uint32_t key = PathTable::key_of(stack_[depth].path, event->label);
+            const PathTable::Recent known = recent[PathTable::recent_index(key)];
+            if (known.key != key) [[unlikely]] {
                 break;
             }
-            at = *mended;
+            span->start_ticks = at;
+            span->path = known.path;
+            span->thread = thread;
+            span->depth = static_cast<std::uint8_t>(depth);
+            span->flags = 0;
+            stack_[++depth] = {span++, known.path};
+            sums[known.path].begin(at, event->allocs);
+        } else if (event->type == EventType::end && depth > 0) [[likely]] {
+            stack_[depth].span->end_ticks = at;
+            sums[stack_[depth--].path].end(at, event->allocs);
+        } else {
+            break;
         }
         last = at;
-        allocs = event.allocs;
-        if (event.type == EventType::begin && depth < MAX_DEPTH) {
-            const std::uint32_t path = drain.paths.find(stack_[depth].path, event.label);
-            StoredSpan* const span = draft.place_span(path, depth);
-            *span = {at, at, path, thread_, static_cast<std::uint8_t>(depth), 0};
-            stack_[++depth] = {path, allocs, at, span};
-            ++sums[path].calls;
-        } else if (event.type == EventType::end && depth > 0) {
-            const Open& open = stack_[depth--];
-            open.span->end_ticks = at;
-            sums[open.path].ticks += at - open.start_ticks;
-            sums[open.path].allocs += allocs - open.allocs;
-        } else if (event.type == EventType::mark) {
-            draft.add_mark(event.label, at, thread_);
-        }
     }
-    tail_ = tail;
-    depth_ = depth;
-    last_allocs_ = allocs;
+    last_allocs_ = event != first ? event[-1].allocs : last_allocs_;
+    tail_ += magnitude(event - first);
+    draft.span_count = magnitude(span - draft.spans.data());
+    depth_ = static_cast<std::uint32_t>(depth);
+    last_ticks_ = last;
+}
+
+void LaneReader::end_open_spans(const Drain& drain, std::uint64_t at, std::uint8_t flags) noexcept {
+    for (const Open& open : std::span(stack_).subspan(1, depth_)) {
+        open.span->end_ticks = at;
+        open.span->flags |= flags;
+        drain.draft.sums[open.path].end(at, last_allocs_);
+    }
 }
 
 void LaneReader::drain(const Drain& drain, std::optional<std::uint32_t> allocs_now) noexcept {
@@ -163,18 +196,19 @@ void LaneReader::drain(const Drain& drain, std::optional<std::uint32_t> allocs_n
     }
     stack_[0].path = frame_thread_ ? PathTable::FRAME_ROOT : PathTable::OTHER_ROOT;
     clock_fault_ = false;
+    first_timed_ = tail_;
+    last_ticks_ = 0;
     resume_open_spans(drain);
-    read_events(drain);
+    read_plain_events(drain);
+    while (tail_ != head_ && read_event(drain, lane_->events[tail_ & lane_->mask])) {
+        ++tail_;
+        read_plain_events(drain);
+    }
     // release: the writer may then overwrite what has been read
     lane_->tail.store(tail_, std::memory_order_release);
 
-    const std::uint32_t allocs = allocs_now.value_or(last_allocs_);
-    for (Open& open : std::span(stack_).subspan(1, depth_)) {
-        open.span->end_ticks = drain.ticks;
-        open.span->flags |= ENDS_LATER;
-        drain.draft.sums[open.path].ticks += drain.ticks - open.start_ticks;
-        drain.draft.sums[open.path].allocs += allocs - std::exchange(open.allocs, allocs);
-    }
+    last_allocs_ = allocs_now.value_or(last_allocs_);
+    end_open_spans(drain, drain.ticks, ENDS_LATER);
     drain.draft.faults.clock += clock_fault_ ? 1 : 0;
 }
 

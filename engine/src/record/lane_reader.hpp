@@ -43,25 +43,31 @@ public:
     }
 
 private:
+    /// A path's sums lose the time and the allocations at a begin and gain those at its end, so
+    /// neither has to be remembered.
     struct Open {
-        std::uint32_t path = 0;
-        std::uint32_t allocs = 0;
-        std::uint64_t start_ticks = 0;
         StoredSpan* span = nullptr;
+        std::uint32_t path = 0;
     };
 
     void name_thread(const Drain& drain) noexcept;
     void resume_open_spans(const Drain& drain) noexcept;
-    void read_events(const Drain& drain) noexcept;
+    /// Until it meets an event that needs more care.
+    void read_plain_events(const Drain& drain) noexcept;
+    /// Any event at all. False if it belongs to a later frame or session.
+    [[nodiscard]] bool read_event(const Drain& drain, const Event& event) noexcept;
+    void end_open_spans(const Drain& drain, std::uint64_t at, std::uint8_t flags) noexcept;
     /// False if the event is not for this session.
     [[nodiscard]] bool read_untimed(const Drain& drain, const Event& event) noexcept;
-    /// For a time outside the frame, or before `last`. None if it belongs to the next frame.
-    [[nodiscard]] std::optional<std::uint64_t> repair(const Drain& drain, std::uint64_t at,
-                                                      std::uint64_t last, bool first) noexcept;
+    /// For a time outside the frame, or before the last. None if it belongs to the next frame.
+    [[nodiscard]] std::optional<std::uint64_t> repair(const Drain& drain,
+                                                      std::uint64_t at) noexcept;
 
     Lane* lane_ = nullptr;
     std::uint64_t tail_ = 0;
     std::uint64_t head_ = 0;
+    std::uint64_t first_timed_ = 0; // the drain's first event that has a time
+    std::uint64_t last_ticks_ = 0;
     std::uint32_t session_ = 0;
     std::uint32_t depth_ = 0;
     std::uint32_t last_allocs_ = 0;

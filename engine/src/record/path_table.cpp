@@ -15,6 +15,24 @@ PathTable::PathTable(std::size_t max_paths)
     entries_[COLLECTION_PATH] = {.name = "(perfring)", .kind = SpanKind::profiler};
 }
 
+PathTable::Slot& PathTable::slot_for(std::uint32_t key) noexcept {
+    std::uint32_t index = key * 0x9E37'79B1U >> shift_;
+    while (slots_[index].key != key && slots_[index].path != 0) {
+        index = (index + 1) & (UINT32_MAX >> shift_);
+    }
+    return slots_[index];
+}
+
+std::uint32_t PathTable::find(std::uint32_t parent, LabelId label) noexcept {
+    const std::uint32_t path = slot_for(key_of(parent, label_keys[label])).path;
+    if (path == 0) {
+        // Not remembered, since one that overflows must be counted each time.
+        return add(parent, label);
+    }
+    recent_[recent_index(key_of(parent, label))] = {key_of(parent, label), path};
+    return path;
+}
+
 std::uint32_t PathTable::add(std::uint32_t parent, LabelId label) noexcept {
     if (parent == 0) {
         return 0;
@@ -25,7 +43,7 @@ std::uint32_t PathTable::add(std::uint32_t parent, LabelId label) noexcept {
         ++overflows_;
         label = overflow_label(SiteKind::span);
     }
-    const std::uint32_t key = parent << 16U | label_keys[label];
+    const std::uint32_t key = key_of(parent, label_keys[label]);
     Slot& slot = slot_for(key);
     if (slot.path != 0 || size_ == entries_.size()) {
         return slot.path;

@@ -4,6 +4,7 @@
 
 #include "record/labels.hpp"
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -18,12 +19,25 @@ public:
     static constexpr std::uint32_t FRAME_ROOT = 0xFFFE;
     static constexpr std::uint32_t OTHER_ROOT = 0xFFFF;
 
+    /// What find() gave for a parent and a label. A key is never 0.
+    struct Recent {
+        std::uint32_t key = 0;
+        std::uint32_t path = 0;
+    };
+    static constexpr unsigned RECENT_BITS = 12;
+
+    static constexpr std::uint32_t key_of(std::uint32_t parent, LabelId label) noexcept {
+        return parent << 16U | label;
+    }
+    static constexpr std::uint32_t recent_index(std::uint32_t key) noexcept {
+        return key * 0x9E37'79B1U >> (32 - RECENT_BITS);
+    }
+
     explicit PathTable(std::size_t max_paths);
 
-    [[nodiscard]] std::uint32_t find(std::uint32_t parent, LabelId label) noexcept {
-        const Slot& slot = slot_for(parent << 16U | label_keys[label]);
-        return slot.path != 0 ? slot.path : add(parent, label);
-    }
+    [[nodiscard]] std::uint32_t find(std::uint32_t parent, LabelId label) noexcept;
+    /// By recent_index(): a way to do without find(), for whatever has the right key.
+    [[nodiscard]] const Recent* recent() const noexcept { return recent_.data(); }
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     /// All the room there is, of which size() entries are in use.
@@ -36,23 +50,15 @@ public:
     [[nodiscard]] std::uint64_t take_overflows() noexcept { return std::exchange(overflows_, 0); }
 
 private:
-    struct Slot {
-        std::uint32_t key = 0;
-        std::uint32_t path = 0;
-    };
+    using Slot = Recent;
 
-    [[nodiscard]] Slot& slot_for(std::uint32_t key) noexcept {
-        std::uint32_t index = key * 0x9E37'79B1U >> shift_;
-        while (slots_[index].key != key && slots_[index].path != 0) {
-            index = (index + 1) & (UINT32_MAX >> shift_);
-        }
-        return slots_[index];
-    }
+    [[nodiscard]] Slot& slot_for(std::uint32_t key) noexcept;
     std::uint32_t add(std::uint32_t parent, LabelId label) noexcept;
 
     std::vector<PathInfo> entries_;
     std::vector<std::uint32_t> phases_;
     std::vector<Slot> slots_;
+    std::array<Recent, std::size_t{1} << RECENT_BITS> recent_{};
     unsigned shift_;
     std::size_t size_ = 0;
     std::size_t dynamic_paths_ = 0;

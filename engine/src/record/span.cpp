@@ -37,10 +37,15 @@ bool is_fast(const Lane* lane) noexcept {
     return token;
 }
 
+[[gnu::noinline]] std::uint64_t open_new_site(Site& site) noexcept {
+    return open(describe_site(site));
+}
+
 } // namespace
 
 std::uint64_t open_site(Site& site) noexcept {
-    return open(site_id(site));
+    const std::uint32_t id = known_id(site);
+    return id != 0 ? open(id) : open_new_site(site);
 }
 
 std::uint64_t open_special_site(Site& site) noexcept {
