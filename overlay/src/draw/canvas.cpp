@@ -107,7 +107,7 @@ float Canvas::text_within(ImVec2 at, float width, Rgb colour, std::string_view t
         const std::size_t middle = (fits + too_long) / 2;
         (text_width(utf8_prefix(text, middle)) <= room ? fits : too_long) = middle;
     }
-    return fits < 2 ? at.x : this->text(at, colour, Line(utf8_prefix(text, fits), ".."));
+    return fits < 4 ? at.x : this->text(at, colour, Line(utf8_prefix(text, fits), ".."));
 }
 
 } // namespace perfring::detail

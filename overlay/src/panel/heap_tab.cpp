@@ -38,13 +38,18 @@ std::optional<double> heap_value(const FrameRecord& frame, std::string_view) {
 
 } // namespace
 
+void HeapTab::watch(const Capture& capture) {
+    for (const HeapSnapshot& now : capture.heap_snapshots()) {
+        if (recent_.empty() || now.frame >= recent_.back().frame + RECENT_FRAMES / 2) {
+            recent_.push_back(now);
+        }
+        if (recent_.size() > 2) {
+            recent_.pop_front();
+        }
+    }
+}
+
 void HeapTab::load(const HeapSnapshot& now) {
-    if (recent_.empty() || now.frame >= recent_.back().frame + RECENT_FRAMES / 2) {
-        recent_.push_back(now);
-    }
-    if (recent_.size() > 2) {
-        recent_.pop_front();
-    }
     const std::uint64_t frames = excess(now.frame, recent_.front().frame);
     auto earlier = by_tag(recent_.front().tags);
     const HeapDiff diff = baseline_ ? baseline_->diff(now) : HeapDiff{};

@@ -14,6 +14,8 @@ namespace perfring::detail {
 /// The heap over time, and what holds it, tag by tag.
 class HeapTab {
 public:
+    /// Before every draw(), and while another tab is up: rates need an earlier snapshot.
+    void watch(const Capture& capture);
     void draw(const View& view);
 
 private:

@@ -143,6 +143,7 @@ std::optional<double> Panel::draw(const Capture& capture) {
     const Theme theme;
     colours_.update(capture.paths());
     watch_for_hitch(capture);
+    heap_tab_.watch(capture);
     place_window();
     ImGui::SetNextWindowBgAlpha(draws_background ? 1 : 0);
     std::optional<double> budget_ms;
