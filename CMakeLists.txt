@@ -4,6 +4,7 @@ project(perfring VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A profiler that lives 
 option(PERFRING_ENABLED "Off, perfring compiles out of the game" ON)
 option(PERFRING_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(PERFRING_BUILD_DEMO "Build perfring-demo" ${PROJECT_IS_TOP_LEVEL})
+option(PERFRING_BUILD_TOOLS "Build perfring::read and the perfring program" ${PROJECT_IS_TOP_LEVEL})
 option(PERFRING_INSTALL "Add perfring to the install step" ${PROJECT_IS_TOP_LEVEL})
 option(PERFRING_WERROR "Treat warnings in perfring's own source as errors" OFF)
 set(PERFRING_IMGUI_TARGET "" CACHE STRING "The game's own Dear ImGui target")

@@ -74,10 +74,48 @@ if(NOT PERFRING_STB_INCLUDE)
 endif()
 perfring_library(report engine
     src/report/chart.cpp
+    src/report/exports.cpp
     src/report/figures.cpp
     src/report/fonts.cpp
     src/report/palette.cpp
+    src/report/playtest.cpp
     src/report/png.cpp
+    src/report/text_report.cpp
+    src/report/text_table.cpp
     src/report/words.cpp)
 target_include_directories(perfring_report SYSTEM PRIVATE ${PERFRING_STB_INCLUDE})
 target_link_libraries(perfring_report PUBLIC perfring::core)
+
+if(NOT PERFRING_BUILD_TOOLS)
+    return()
+endif()
+find_package(simdjson QUIET CONFIG)
+find_package(ZLIB QUIET)
+if(NOT TARGET simdjson::simdjson OR NOT TARGET ZLIB::ZLIB)
+    perfring_turned_off("perfring::read (with the perfring program)" "simdjson or zlib")
+    return()
+endif()
+perfring_library(read read
+    src/read/cells.cpp
+    src/read/chrome_reader.cpp
+    src/read/line_source.cpp
+    src/read/read.cpp
+    src/read/run_builder.cpp
+    src/read/run_storage.cpp
+    src/read/table_layout.cpp
+    src/read/table_reader.cpp
+    src/read/trace_reader.cpp)
+target_link_libraries(perfring_read PUBLIC perfring::report PRIVATE simdjson::simdjson ZLIB::ZLIB)
+
+find_package(CLI11 QUIET CONFIG)
+if(NOT TARGET CLI11::CLI11)
+    perfring_turned_off("the perfring program" CLI11)
+    return()
+endif()
+add_executable(perfring_cli cli/commands.cpp cli/main.cpp)
+perfring_own_source(perfring_cli)
+target_include_directories(perfring_cli PRIVATE src)
+target_compile_definitions(perfring_cli PRIVATE PERFRING_VERSION="${PROJECT_VERSION}")
+target_link_libraries(perfring_cli PRIVATE perfring::read CLI11::CLI11)
+set_target_properties(perfring_cli PROPERTIES OUTPUT_NAME perfring)
+perfring_program(perfring_cli)

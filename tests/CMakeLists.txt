@@ -41,6 +41,7 @@ add_cases(engine_tests engine
     engine/stats/percentile_test.cpp
     engine/stats/text_test.cpp
     engine/trace/stream_test.cpp)
+set(fixtures ${CMAKE_CURRENT_SOURCE_DIR}/engine/trace/fixtures)
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
 add_custom_command(OUTPUT ${locales}/de_DE.UTF-8/LC_NUMERIC
     COMMAND ${CMAKE_COMMAND} -E make_directory ${locales}
@@ -48,7 +49,16 @@ add_custom_command(OUTPUT ${locales}/de_DE.UTF-8/LC_NUMERIC
 target_sources(engine_tests PRIVATE ${locales}/de_DE.UTF-8/LC_NUMERIC)
 target_link_libraries(engine_tests PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(engine/trace/stream_test.cpp PROPERTIES COMPILE_DEFINITIONS
-    "TEST_LOCALES=\"${locales}\";TRACE_FIXTURES=\"${CMAKE_CURRENT_SOURCE_DIR}/engine/trace/fixtures\"")
+    "TEST_LOCALES=\"${locales}\";TRACE_FIXTURES=\"${fixtures}\"")
+
+if(TARGET perfring_cli)
+    find_package(ZLIB REQUIRED)
+    add_cases(read_tests read engine/read/import_test.cpp engine/read/trace_test.cpp)
+    target_link_libraries(read_tests PRIVATE perfring::read ZLIB::ZLIB)
+    target_compile_definitions(read_tests PRIVATE TRACE_FIXTURES="${fixtures}")
+    add_check("the perfring program" read bash ${CMAKE_CURRENT_SOURCE_DIR}/e2e/program.sh
+        $<TARGET_FILE:perfring_cli> ${fixtures}/version-1.jsonl)
+endif()
 
 add_executable(outside_main engine/record/outside_main.cpp)
 target_link_libraries(outside_main PRIVATE perfring::heap)

@@ -12,7 +12,7 @@ forbid() { # PATTERN WHY FOLDER...
 }
 forbid '[<"](SDL|imgui|GL/|glm)' "the engine must not know SDL, ImGui or OpenGL" engine
 forbid '("|<(SDL|imgui|stb))' "a public header must show no internals or dependencies" {engine,overlay}/include
-forbid '("report/|<stb)' "core has no dependencies" engine/src/{stats,os,heap,hitch,record,trace}
+forbid '("(report|read)/|<(stb|simdjson|zlib))' "core has no dependencies" engine/src/{stats,os,heap,hitch,record,trace}
 forbid '"(os|heap|hitch|record)/' "stats is the lowest layer" engine/src/stats
 forbid '"(heap|hitch|record)/' "os knows only stats" engine/src/os
 forbid '"(hitch|record)/' "heap knows nothing of frames" engine/src/heap

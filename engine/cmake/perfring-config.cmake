@@ -20,6 +20,16 @@ if(TARGET perfring::overlay AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/perfring-sdl.cm
     endif()
 endif()
 
+if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/perfring-read.cmake)
+    find_package(simdjson QUIET CONFIG)
+    find_package(ZLIB QUIET)
+    if(TARGET simdjson::simdjson AND TARGET ZLIB::ZLIB)
+        include(${CMAKE_CURRENT_LIST_DIR}/perfring-read.cmake)
+    else()
+        message(STATUS "perfring: perfring::read is off: simdjson or zlib was not found")
+    endif()
+endif()
+
 foreach(perfring_component IN LISTS perfring_FIND_COMPONENTS)
     if(perfring_FIND_REQUIRED_${perfring_component} AND NOT TARGET perfring::${perfring_component})
         set(perfring_FOUND FALSE)

@@ -11,8 +11,8 @@ function(perfring_own_source target)
     endif()
 endfunction()
 
-# Gives perfring_<name> its public name and a place in the package. Those in the set "overlay" are
-# loaded only where their dependencies are found.
+# Gives perfring_<name> its public name and a place in the package. A set other than "engine" is
+# loaded only where its dependencies are found.
 function(perfring_publish name set)
     add_library(perfring::${name} ALIAS perfring_${name})
     set_target_properties(perfring_${name} PROPERTIES EXPORT_NAME ${name})
@@ -33,6 +33,15 @@ function(perfring_library name set)
     set_target_properties(perfring_${name} PROPERTIES
         POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON INSTALL_RPATH "$ORIGIN")
     perfring_publish(${name} ${set})
+endfunction()
+
+function(perfring_program target)
+    file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(${target} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${perfring_BINARY_DIR}/bin INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
+    if(PERFRING_INSTALL)
+        install(TARGETS ${target})
+    endif()
 endfunction()
 
 # With PERFRING_ENABLED off, a game links the same names and gets nothing.

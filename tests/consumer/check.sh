@@ -11,6 +11,7 @@ cp -r "$here" source
 export SDL_VIDEODRIVER=offscreen
 
 'moved prefix/bin/perfring-demo' --headless --frames 2 | grep '^state_hash='
+'moved prefix/bin/perfring' --version
 
 cmake -S source -B installed -G Ninja -DCMAKE_PREFIX_PATH="$PWD/moved prefix"
 cmake --build installed

@@ -44,9 +44,4 @@ Tag tag_at(TagId id) noexcept {
     return id < BUILT_IN.size() ? Tag{TagClass::other, BUILT_IN[id]} : tags[id];
 }
 
-std::string_view class_name(TagClass tag_class) noexcept {
-    constexpr std::array<std::string_view, 4> NAMES = {"other", "phase", "span", "asset"};
-    return NAMES[static_cast<std::size_t>(tag_class) % NAMES.size()];
-}
-
 } // namespace perfring::detail

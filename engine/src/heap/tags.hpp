@@ -5,6 +5,7 @@
 
 #include "os/thread_state.hpp"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -29,8 +30,13 @@ struct Tag {
 TagId intern_tag(Tag tag, bool dynamic) noexcept;
 std::size_t tag_count() noexcept;
 Tag tag_at(TagId id) noexcept;
-/// "other", "phase", "span" or "asset"
-std::string_view class_name(TagClass tag_class) noexcept;
+
+/// By TagClass.
+inline constexpr std::array<std::string_view, 4> TAG_CLASSES = {"other", "phase", "span", "asset"};
+
+constexpr std::string_view class_name(TagClass tag_class) noexcept {
+    return TAG_CLASSES[static_cast<std::size_t>(tag_class) % TAG_CLASSES.size()];
+}
 
 /// While it lives, the calling thread's allocations are perfring's own, and no span's.
 class OwnAllocations {

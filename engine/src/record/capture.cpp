@@ -46,6 +46,7 @@ void CaptureData::clear() {
     generation = 0;
     frame_slots.clear();
     hitch_slots.clear();
+    loaded.reset();
 }
 
 } // namespace detail

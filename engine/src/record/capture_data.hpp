@@ -51,6 +51,8 @@ struct CaptureData {
     HitchCopy latest_hitch;
     std::vector<std::uint64_t> scratch;
 
+    std::shared_ptr<const void> loaded; ///< or all of that, for a run from a file
+
     /// A run of no frames.
     void clear();
 };

@@ -11,8 +11,8 @@ PathTable::PathTable(std::size_t max_paths)
     : entries_(max_paths), phases_(max_paths), slots_(std::bit_ceil(max_paths) * 2),
       shift_(32 - static_cast<unsigned>(std::countr_zero(slots_.size()))),
       size_(COLLECTION_PATH + 1) {
-    entries_[UNTRACKED_PATH] = {.name = "(untracked)", .kind = SpanKind::untracked};
-    entries_[COLLECTION_PATH] = {.name = "(perfring)", .kind = SpanKind::profiler};
+    entries_[UNTRACKED_PATH] = UNTRACKED_INFO;
+    entries_[COLLECTION_PATH] = COLLECTION_INFO;
 }
 
 PathTable::Slot& PathTable::slot_for(std::uint32_t key) noexcept {

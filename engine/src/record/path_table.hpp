@@ -12,6 +12,9 @@
 
 namespace perfring::detail {
 
+inline constexpr PathInfo UNTRACKED_INFO{.name = "(untracked)", .kind = SpanKind::untracked};
+inline constexpr PathInfo COLLECTION_INFO{.name = "(perfring)", .kind = SpanKind::profiler};
+
 /// Numbers the call paths. An entry never changes or moves once it is there.
 class PathTable {
 public:

@@ -47,6 +47,12 @@ struct FrameComparison {
 /// A frame's paths against the 120 frames before it.
 FrameComparison compare_with_typical(const Capture& capture, const FrameRecord& frame);
 
+/// Not the spans that old frames gave up, which is the ring's ordinary work.
+constexpr std::uint64_t total_lost(const Losses& lost) noexcept {
+    return lost.spans + lost.values + lost.names + lost.clock_faults + lost.misuses +
+           lost.trace_records;
+}
+
 /// The frames numbered from `first` to `last`, of those that are there.
 std::span<const FrameRecord> frames_between(std::span<const FrameRecord> frames,
                                             std::uint64_t first, std::uint64_t last) noexcept;

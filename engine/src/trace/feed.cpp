@@ -66,24 +66,15 @@ bool TraceFeed::wants_detail(std::uint64_t seq) const noexcept {
     return detail_ == TraceDetail::full;
 }
 
-bool TraceFeed::send_frame(const FrameRecord& frame, bool with_detail) noexcept {
+bool TraceFeed::send_frame(FrameRecord frame, bool with_detail) noexcept {
+    if (!with_detail) {
+        frame.has_detail = false;
+        frame.spans = {};
+        frame.paths = {};
+    }
+    const NameTable rate{.ticks_per_second = collector_.names.ticks_per_second};
     return stream_->push([&](Packer& packer) {
-        FrameRecord copy = frame;
-        copy.times.phases = packer.put(frame.times.phases);
-        copy.counters = packer.put(frame.counters);
-        copy.marks = packer.put(frame.marks);
-        copy.gpu_passes = packer.put(frame.gpu_passes);
-        copy.has_detail = with_detail && frame.has_detail;
-        copy.spans = {};
-        copy.paths = {};
-        if (copy.has_detail) {
-            const SpanStorage& from = storage_of(frame.spans);
-            const NameTable rate{.ticks_per_second = collector_.names.ticks_per_second};
-            copy.spans = SpanRange({packer.put(std::span(from.spans, from.count)).data(),
-                                    from.count, packer.put(std::span(&rate, 1)).data()});
-            copy.paths = packer.put(frame.paths);
-        }
-        return copy;
+        return pack(packer, frame, packer.put(std::span(&rate, 1)).data());
     });
 }
 
@@ -101,17 +92,8 @@ void TraceFeed::send_frames_before(std::uint64_t seq) noexcept {
 }
 
 void TraceFeed::send_hitch(const Hitch& hitch) noexcept {
-    const bool sent = send_names() && stream_->push([&](Packer& packer) {
-        Hitch copy = hitch;
-        copy.suspect = packer.put(hitch.suspect);
-        copy.cause = packer.put(hitch.cause);
-        copy.text = packer.put(hitch.text);
-        copy.changes = packer.put(hitch.changes);
-        copy.counters = packer.put(hitch.counters);
-        copy.marks = packer.put(hitch.marks);
-        copy.frames = {};
-        return copy;
-    });
+    const bool sent =
+        send_names() && stream_->push([&](Packer& packer) { return pack(packer, hitch); });
     records_lost_ += sent ? 0U : 1U;
 }
 

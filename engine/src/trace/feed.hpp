@@ -44,7 +44,7 @@ private:
     /// False if some did not fit, so that nothing which uses them may be sent.
     [[nodiscard]] bool send_names() noexcept;
     [[nodiscard]] bool wants_detail(std::uint64_t seq) const noexcept;
-    [[nodiscard]] bool send_frame(const FrameRecord& frame, bool with_detail) noexcept;
+    [[nodiscard]] bool send_frame(FrameRecord frame, bool with_detail) noexcept;
 
     std::string path_;
     TraceDetail detail_;

@@ -31,6 +31,13 @@ public:
     Json& value(std::same_as<bool> auto truth) { return word(truth ? "true" : "false"); }
 
     template <class Value>
+    Json& value_or_null(const std::optional<Value>& item) {
+        return item ? value(*item) : word("null");
+    }
+    /// A value that is JSON already.
+    Json& word(std::string_view text);
+
+    template <class Value>
     Json& field(std::string_view name, const Value& item) {
         return key(name).value(item);
     }
@@ -56,8 +63,6 @@ public:
     }
 
 private:
-    Json& word(std::string_view text);
-
     std::string& out_;
     bool needs_comma_ = false;
 };

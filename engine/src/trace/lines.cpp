@@ -4,23 +4,12 @@
 #include "os/activity.hpp"
 #include "record/frame_copy.hpp"
 #include "trace/json.hpp"
+#include "trace/vocabulary.hpp"
 
 #include <array>
 
 namespace perfring::detail {
 namespace {
-
-constexpr std::array<std::string_view, 2> DETAILS = {"hitches", "full"};
-constexpr std::array<std::string_view, 6> SPAN_KINDS = {"span", "phase",    "wait",
-                                                        "join", "profiler", "untracked"};
-constexpr std::array<std::string_view, 5> STATUSES = {"in_budget", "over_budget", "hitch",
-                                                      "expected_slow", "pause"};
-constexpr std::array<std::string_view, 3> HITCH_KINDS = {"hitch", "slowdown", "pause"};
-
-template <class Enum, std::size_t N>
-std::string_view name_of(Enum value, const std::array<std::string_view, N>& names) noexcept {
-    return names[static_cast<std::size_t>(value)];
-}
 
 /// None for what a reader assumes anyway.
 template <class Value>
@@ -245,11 +234,10 @@ void write_summary(std::string& out, const RunSummary& summary) {
                 json.field("allocs", path.allocs).close('}');
             }
         });
-        const Losses& lost = summary.losses;
-        json.key("losses").open('{').field("spans", lost.spans).field("values", lost.values);
-        json.field("names", lost.names).field("clock_faults", lost.clock_faults);
-        json.field("misuses", lost.misuses).field("frame_details", lost.frame_details);
-        json.field("trace_records", lost.trace_records).close('}');
+        json.list(
+            "losses", LOSS_FIELDS,
+            [&](const LossField& field) { json.field(field.key, summary.losses.*field.member); },
+            '{');
     });
 }
 

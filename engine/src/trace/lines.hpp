@@ -12,8 +12,6 @@
 
 namespace perfring::detail {
 
-inline constexpr std::uint32_t TRACE_VERSION = 1;
-
 struct TraceHeader {
     std::string program{};
     std::string build{};

@@ -1,46 +1,13 @@
 #pragma once
 
+#include "trace/packing.hpp"
+
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <span>
-#include <string_view>
-#include <type_traits>
 #include <vector>
 
 namespace perfring::detail {
-
-/// Copies what a parcel's views point to in behind it. With nowhere to put them, it only measures.
-class Packer {
-public:
-    explicit Packer(std::uint64_t* place = nullptr) noexcept : place_(place) {}
-
-    /// Room for `count` items, or none while measuring.
-    template <class Item>
-    std::span<Item> reserve(std::size_t count) noexcept {
-        static_assert(std::is_trivially_destructible_v<Item> && alignof(Item) <= sizeof(words_));
-        const std::size_t first = words_;
-        words_ += (count * sizeof(Item) + sizeof(words_) - 1) / sizeof(words_);
-        return place_ != nullptr ? std::span(reinterpret_cast<Item*>(place_ + first), count)
-                                 : std::span<Item>();
-    }
-    template <class Item>
-    std::span<const Item> put(std::span<const Item> items) noexcept {
-        const std::span<Item> copy = reserve<Item>(items.size());
-        std::uninitialized_copy_n(items.data(), copy.size(), copy.data());
-        return copy;
-    }
-    std::string_view put(std::string_view text) noexcept {
-        const std::span<const char> copy = put(std::span(text));
-        return {copy.data(), copy.size()};
-    }
-
-    [[nodiscard]] std::uint64_t words() const noexcept { return words_; }
-
-private:
-    std::uint64_t* place_;
-    std::uint64_t words_ = 0;
-};
 
 /// Parcels of any size from one thread to another, in fixed memory. Neither side ever waits.
 template <class Parcel>

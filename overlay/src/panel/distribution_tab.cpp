@@ -26,19 +26,6 @@ Row stats_row(std::string_view name, const TimeStats& stats,
              over_budget ? number_cell(static_cast<double>(*over_budget)) : Cell{}}};
 }
 
-std::string rates_of(const FrameFigures& figures) {
-    const std::optional<double> fps = fps_of(figures.frame);
-    if (!fps) {
-        return {};
-    }
-    Line text(Fixed{*fps}, " fps");
-    if (figures.lows) {
-        text << " · 1% low " << Fixed{figures.lows->from_p99_fps} << " fps as 1000/p99, or "
-             << Fixed{figures.lows->from_slowest_fps} << " fps as 1000/(mean of the slowest 1%)";
-    }
-    return std::string(text);
-}
-
 } // namespace
 
 void DistributionTab::load(const View& view) {
@@ -60,7 +47,9 @@ void DistributionTab::load(const View& view) {
     const FrameFigures figures = frame_figures(frames);
     const RunSummary& run = view.capture.summary();
     const std::string_view stretch = view.selection.is_range() ? "Selected: " : "Recent: ";
-    rates_ = rates_of(figures);
+    Line rates;
+    write_rates(rates, figures.frame, figures.lows);
+    rates_ = rates;
     std::vector<Row> rows = {stats_row(Word(stretch, "frame"), figures.frame, figures.over_budget),
                              stats_row(Word(stretch, "busy"), figures.busy),
                              stats_row(Word(stretch, "GPU"), figures.gpu),

@@ -99,8 +99,7 @@ void Panel::draw_hitch_steps(const Capture& capture) {
 
 void Panel::draw_cost(const Capture& capture) const {
     const Losses& losses = capture.summary().losses;
-    const std::uint64_t lost = losses.spans + losses.values + losses.names + losses.clock_faults +
-                               losses.misuses + losses.trace_records;
+    const std::uint64_t lost = total_lost(losses);
     show_at_right(
         Line("lost ", Grouped{lost}, " · perfring ", Ms{figures_.typical_profiler_ns, 2}, " ms"),
         lost != 0 ? OVER_BUDGET : LABEL);

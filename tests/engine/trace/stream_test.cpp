@@ -1,4 +1,5 @@
 #include "support/rig.hpp"
+#include "support/scratch.hpp"
 #include "support/worker.hpp"
 
 #include <nlohmann/json.hpp>
@@ -21,17 +22,6 @@
 namespace {
 
 using nlohmann::json;
-
-/// A path in a folder that goes with it.
-struct Scratch {
-    Scratch() { REQUIRE(mkdtemp(folder.data()) != nullptr); }
-    ~Scratch() { std::filesystem::remove_all(folder); }
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-
-    [[nodiscard]] std::string path() const { return folder + "/trace.jsonl"; }
-    std::string folder = (std::filesystem::temp_directory_path() / "perfring-XXXXXX").string();
-};
 
 Strings lines_of(const std::string& path) {
     Strings lines;

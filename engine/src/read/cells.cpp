@@ -1,0 +1,68 @@
+#include "read/cells.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace perfring::detail {
+namespace {
+
+std::string_view trimmed(std::string_view cell) noexcept {
+    constexpr std::string_view NO_BREAK_SPACE = "\xC2\xA0";
+    constexpr std::string_view PADDING = " \t\"";
+    for (std::size_t before = 0; before != cell.size();) {
+        before = cell.size();
+        cell.remove_prefix(std::min(cell.find_first_not_of(PADDING), cell.size()));
+        cell = cell.substr(0, cell.find_last_not_of(PADDING) + 1);
+        cell.remove_prefix(cell.starts_with(NO_BREAK_SPACE) ? 2 : 0);
+        cell.remove_suffix(cell.ends_with(NO_BREAK_SPACE) ? 2 : 0);
+    }
+    return cell;
+}
+
+} // namespace
+
+void split_cells(std::string_view line, char delimiter, std::vector<std::string_view>& cells) {
+    cells.clear();
+    bool quoted = false;
+    std::size_t start = 0;
+    for (std::size_t at = 0; at <= line.size(); ++at) {
+        if (at == line.size() || (line[at] == delimiter && !quoted)) {
+            cells.push_back(trimmed(line.substr(start, at - start)));
+            start = at + 1;
+        } else if (line[at] == '"') {
+            quoted = !quoted;
+        }
+    }
+}
+
+std::string simplified(std::string_view name) {
+    std::string simple;
+    for (std::size_t at = 0; at < name.size(); ++at) {
+        const char letter =
+            name[at] >= 'A' && name[at] <= 'Z' ? static_cast<char>(name[at] + 32) : name[at];
+        if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) {
+            simple += letter;
+        } else if (letter == '\xB5' || name.substr(at).starts_with("μ")) {
+            simple += 'u'; // micro, in Latin-1 or either of its Unicode forms
+        }
+    }
+    return simple;
+}
+
+std::optional<double> number_in(std::string_view cell) {
+    std::array<char, 64> text{};
+    cell.remove_prefix(cell.starts_with('+') ? 1 : 0);
+    if (cell.empty() || cell.size() > text.size()) {
+        return std::nullopt;
+    }
+    const char* const end = std::replace_copy(cell.begin(), cell.end(), text.data(), ',', '.');
+    double value = 0;
+    const std::from_chars_result parsed = std::from_chars(text.data(), end, value);
+    return parsed.ptr == end && parsed.ec == std::errc() && std::isfinite(value)
+               ? std::optional(value)
+               : std::nullopt;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,228 @@
+#include "read/run_builder.hpp"
+
+#include "read/line_source.hpp"
+#include "record/lane.hpp"
+#include "record/path_table.hpp"
+#include "report/figures.hpp"
+#include "stats/time_stats.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace perfring::detail {
+namespace {
+
+/// Each takes 1.4 KB to keep a typical for.
+constexpr std::size_t MAX_JUDGED_PATHS = 8192;
+constexpr std::size_t MAX_SNAPSHOTS = 2000;
+
+bool selects_frames(const ReadOptions& options) noexcept {
+    return options.first_frame > 1 || options.last_frame != UINT64_MAX || !options.section.empty();
+}
+
+} // namespace
+
+RunBuilder::RunBuilder(const ReadOptions& options)
+    : options_(options), data_(data_of(capture_)), storage_(std::make_shared<RunStorage>()),
+      depths_(COLLECTION_PATH + 1), totals_(std::make_unique<RunTotals>(MAX_PATHS)),
+      budget_ns_(from_ms(options.budget_ms)), judge_(Config().hitch_factor) {
+    data_.loaded = storage_;
+    data_.paths = {{}, UNTRACKED_INFO, COLLECTION_INFO};
+    name_thread(0, "Main");
+    data_.names.paths = data_.paths;
+}
+
+std::uint32_t RunBuilder::add_path(PathInfo path) {
+    const PathInfo& parent = data_.paths[path.parent];
+    const std::uint32_t depth = path.parent != 0 ? depths_[path.parent] + 1 : 0;
+    if (depth >= MAX_DEPTH || data_.paths.size() == MAX_PATHS) {
+        throw Damage("it is past the limit of 60,000 call paths, 128 deep");
+    }
+    path.idle = path.kind == SpanKind::wait || parent.idle;
+    path.frame_thread = path.parent != 0 ? parent.frame_thread : path.frame_thread;
+    depths_.push_back(depth);
+    data_.paths.push_back(path);
+    data_.names.paths = data_.paths;
+    return static_cast<std::uint32_t>(data_.paths.size() - 1);
+}
+
+void RunBuilder::name_thread(std::uint64_t thread, std::string_view name) {
+    if (thread >= MAX_THREADS) {
+        throw Damage("it is past the limit of 65,536 threads");
+    }
+    while (data_.threads.size() <= thread) {
+        data_.threads.push_back(keep(TextBuffer<16>("Thread ", data_.threads.size())));
+    }
+    data_.threads[thread] = name.empty() ? data_.threads[thread] : name;
+    data_.names.threads = data_.threads;
+}
+
+std::uint32_t RunBuilder::add_section(std::string_view name, bool expect_slow) {
+    return totals_->section(name, expect_slow);
+}
+
+void RunBuilder::judge_by(std::uint64_t budget_ns, double hitch_factor) {
+    budget_ns_ = options_.budget_ms != 0 ? budget_ns_ : budget_ns;
+    judge_ = FrameJudge(hitch_factor);
+}
+
+bool RunBuilder::is_chosen(std::uint64_t frame, std::uint32_t section) const noexcept {
+    return frame >= options_.first_frame && frame <= options_.last_frame &&
+           (options_.section.empty() || totals_->sections()[section].name == options_.section);
+}
+
+void RunBuilder::sum_paths(FrameRecord& frame, std::span<const StoredSpan> spans) {
+    std::map<std::uint32_t, PathTime> times;
+    for (const StoredSpan& span : spans) {
+        PathTime& time = times[span.path];
+        time.calls += (span.flags & BEGAN_EARLIER) == 0 ? 1U : 0U;
+        time.self_ns = time.total_ns += span.end_ticks - span.start_ticks;
+    }
+    times[UNTRACKED_PATH].self_ns = frame.times.frame_ns;
+    for (const auto& [path, time] : times) {
+        const PathInfo& info = data_.paths[path];
+        const auto parent =
+            times.find(info.parent == 0 && info.frame_thread ? UNTRACKED_PATH : info.parent);
+        if (path != UNTRACKED_PATH && parent != times.end()) {
+            parent->second.self_ns = excess(parent->second.self_ns, time.total_ns);
+        }
+    }
+    times[UNTRACKED_PATH].total_ns = times[UNTRACKED_PATH].self_ns;
+    path_times_.clear();
+    for (const auto& [path, time] : times) {
+        path_times_.emplace_back(time).path = path;
+    }
+    frame.paths = path_times_;
+}
+
+void RunBuilder::take_new_verdicts() {
+    while (const KeptHitch* kept = tracker_->next_to_announce()) {
+        new_hitches_.push_back(storage_->keep(kept->copy.hitch()));
+    }
+}
+
+void RunBuilder::judge(FrameRecord& frame) {
+    const bool was_judged = frame.budget_ns != 0;
+    if (was_judged && options_.budget_ms == 0) {
+        return;
+    }
+    // Nothing in a log tells a stopped process from a stuck frame.
+    const bool paused =
+        was_judged ? frame.status == FrameStatus::pause : frame.times.frame_ns > PAUSE_NS;
+    judge_.judge(frame, {budget_ns_, totals_->sections()[frame.section].expect_slow, paused});
+    if (!tracker_) {
+        tracker_ = std::make_unique<HitchTracker>(MAX_JUDGED_PATHS, 0, data_.names);
+    }
+    FrameRecord evidence = frame;
+    evidence.paths = {frame.paths.begin(),
+                      std::ranges::lower_bound(frame.paths, MAX_JUDGED_PATHS, {}, &PathTime::path)};
+    tracker_->settle(evidence, {}, {});
+    take_new_verdicts();
+}
+
+void RunBuilder::add_frame(FrameRecord frame, std::span<const StoredSpan> spans) {
+    if (frame.frame <= last_frame_) {
+        throw Damage("frame " + std::to_string(frame.frame) + " is out of order");
+    }
+    last_frame_ = frame.frame;
+    ++frames_seen_;
+    if (section_starts_.empty() || section_starts_.rbegin()->second != frame.section) {
+        section_starts_[frame.frame] = frame.section;
+    }
+    frame.spans = SpanRange({spans.data(), spans.size(), &data_.names});
+    if (frame.paths.empty() && !spans.empty()) {
+        sum_paths(frame, spans);
+    }
+    // Frames that were not chosen still make the typical of those that were.
+    judge(frame);
+    if (!is_chosen(frame.frame, frame.section)) {
+        return;
+    }
+    totals_->add(frame);
+    if (frame.status != FrameStatus::pause) {
+        times_ns_.push_back(frame.times.frame_ns);
+        if (frame.times.gpu_ns) {
+            totals_->add_gpu(*frame.times.gpu_ns);
+        }
+    }
+    storage_->add(frame);
+}
+
+void RunBuilder::add_hitch(const Hitch& hitch) {
+    stored_hitches_.push_back(storage_->keep(hitch));
+}
+
+void RunBuilder::add_snapshot(HeapSnapshot snapshot) {
+    std::vector<HeapSnapshot>& all = data_.heap_snapshots;
+    if (all.size() == MAX_SNAPSHOTS) {
+        bool odd = true;
+        std::erase_if(all, [&](const HeapSnapshot&) { return odd = !odd; });
+    }
+    all.push_back(std::move(snapshot));
+}
+
+void RunBuilder::choose_hitches() {
+    if (tracker_) {
+        tracker_->end_run();
+        take_new_verdicts();
+    }
+    // A stored verdict had evidence that the frames' lines do not.
+    data_.hitches = std::move(stored_hitches_.empty() ? new_hitches_ : stored_hitches_);
+    std::erase_if(data_.hitches, [&](const Hitch& hitch) {
+        const auto next = section_starts_.upper_bound(hitch.frame);
+        return !is_chosen(hitch.frame,
+                          next == section_starts_.begin() ? 0 : std::prev(next)->second);
+    });
+    std::ranges::stable_sort(data_.hitches, {}, &Hitch::frame);
+    for (Hitch& hitch : data_.hitches) {
+        hitch.frames = frames_between(data_.frames, excess(hitch.first_frame, 2),
+                                      hitch.first_frame + hitch.frame_count + 1);
+    }
+}
+
+void RunBuilder::summarise() {
+    RunSummary& summary = data_.summary;
+    totals_->write_counts(summary);
+    totals_->write_figures(summary, data_.paths.size());
+    make_exact(summary, data_.frames, data_.scratch);
+    summary.frame = time_stats(times_ns_);
+
+    std::map<std::uint32_t, GroupTally> groups;
+    for (const Hitch& hitch : data_.hitches) {
+        summary.hitches += hitch.kind == HitchKind::hitch ? 1 : 0;
+        summary.slowdowns += hitch.kind == HitchKind::slowdown ? 1 : 0;
+        summary.pauses += hitch.kind == HitchKind::pause ? 1 : 0;
+        if (hitch.kind != HitchKind::pause) {
+            const std::size_t cause =
+                magnitude(std::ranges::find(CAUSE_NAMES, hitch.cause) - CAUSE_NAMES.begin());
+            groups[hitch.suspect_path].add(hitch, static_cast<Cause>(cause % CAUSE_NAMES.size()),
+                                           false);
+        }
+    }
+    for (const auto& [path, tally] : groups) {
+        summary.hitch_groups.push_back(tally.group(path, 0));
+    }
+    std::ranges::stable_sort(summary.hitch_groups, std::greater{}, &HitchGroup::lost_ns);
+
+    if (!stored_summary_) {
+        return;
+    }
+    RunSummary& stored = *stored_summary_;
+    summary.losses = stored.losses;
+    summary.heap_growth = std::move(stored.heap_growth);
+    // These need the spans of every frame, which only the game had.
+    if (!selects_frames(options_)) {
+        summary.paths = std::move(stored.paths);
+        summary.paths.resize(data_.paths.size());
+        summary.hitch_groups = tracker_ ? summary.hitch_groups : stored.hitch_groups;
+    }
+}
+
+Capture RunBuilder::finish() {
+    data_.frames = storage_->take_frames();
+    choose_hitches();
+    summarise();
+    return std::move(capture_);
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <perfring/config.hpp>
+#include <perfring/read.hpp>
+
+#include "hitch/frame_judge.hpp"
+#include "hitch/tracker.hpp"
+#include "read/run_storage.hpp"
+#include "record/capture_data.hpp"
+#include "record/run_totals.hpp"
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace perfring::detail {
+
+/// Makes a Capture of what any reader finds. It chooses the frames that were asked for, judges
+/// those that have not been, and adds up the summary. Past a limit it throws Damage.
+class RunBuilder {
+public:
+    static constexpr std::size_t MAX_PATHS = 60'000;
+    static constexpr std::size_t MAX_THREADS = 65'536;
+
+    explicit RunBuilder(const ReadOptions& options);
+
+    /// A copy that lasts as long as the Capture. Every name passed in below must be one.
+    [[nodiscard]] std::string_view keep(std::string_view name) { return storage_->keep(name); }
+    /// Returns its id. It works out `idle`, and below the root `frame_thread`.
+    std::uint32_t add_path(PathInfo path);
+    [[nodiscard]] std::uint32_t depth_of(std::uint32_t path) const noexcept {
+        return depths_[path];
+    }
+    /// With no name, it only makes sure that the thread has one.
+    void name_thread(std::uint64_t thread, std::string_view name = {});
+    [[nodiscard]] std::uint32_t add_section(std::string_view name, bool expect_slow);
+    /// The settings that the run was recorded with.
+    void judge_by(std::uint64_t budget_ns, double hitch_factor);
+
+    /// These copy. A frame's span times are in nanoseconds, and if it has spans but no `paths` they
+    /// are worked out. One with a budget has been judged already.
+    void add_frame(FrameRecord frame, std::span<const StoredSpan> spans = {});
+    void add_hitch(const Hitch& hitch);
+    void add_snapshot(HeapSnapshot snapshot);
+    void set_summary(RunSummary summary) { stored_summary_ = std::move(summary); }
+
+    [[nodiscard]] std::uint64_t frames_seen() const noexcept { return frames_seen_; }
+    [[nodiscard]] Capture finish();
+
+private:
+    [[nodiscard]] bool is_chosen(std::uint64_t frame, std::uint32_t section) const noexcept;
+    void sum_paths(FrameRecord& frame, std::span<const StoredSpan> spans);
+    void judge(FrameRecord& frame);
+    void take_new_verdicts();
+    void choose_hitches();
+    void summarise();
+
+    const ReadOptions& options_;
+    Capture capture_;
+    CaptureData& data_;
+    std::shared_ptr<RunStorage> storage_;
+    std::vector<std::uint32_t> depths_;
+    std::unique_ptr<RunTotals> totals_;
+    std::vector<std::uint64_t> times_ns_;
+    std::optional<RunSummary> stored_summary_;
+    std::vector<Hitch> stored_hitches_;
+    std::vector<PathTime> path_times_;
+    /// From each frame that starts a section, to that section.
+    std::map<std::uint64_t, std::uint32_t> section_starts_;
+    std::uint64_t frames_seen_ = 0;
+    std::uint64_t last_frame_ = 0;
+
+    std::uint64_t budget_ns_;
+    FrameJudge judge_;
+    std::unique_ptr<HitchTracker> tracker_; // only once a frame needs a verdict
+    std::vector<Hitch> new_hitches_;
+};
+
+} // namespace perfring::detail

@@ -1,0 +1,55 @@
+#include "read/table_layout.hpp"
+
+#include "read/cells.hpp"
+#include "stats/arithmetic.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+namespace perfring::detail {
+
+std::optional<TableLayout> TableLayout::of_headings(std::string_view line) {
+    std::optional<TableLayout> best;
+    std::size_t most_columns = 0;
+    std::vector<std::string_view> cells;
+    for (const char delimiter : {'\t', ';', ',', '|'}) {
+        split_cells(line, delimiter, cells);
+        std::vector<std::string> names(cells.size());
+        std::ranges::transform(cells, names.begin(), simplified);
+        const auto find = [&](std::initializer_list<std::string_view> wanted) {
+            for (const std::string_view name : wanted) {
+                if (const auto found = std::ranges::find(names, name); found != names.end()) {
+                    return magnitude(found - names.begin());
+                }
+            }
+            return NONE;
+        };
+        TableLayout layout{.delimiter = delimiter,
+                           .time = find({"frametime", "frametimes"}),
+                           .application = find({"application"}),
+                           .process_id = find({"processid"}),
+                           .swap_chain = find({"swapchainaddress"}),
+                           .busy_ms = find({"mscpubusy", "cpubusy", "busyms"}),
+                           .gpu_ms = find({"msgpubusy", "gpubusy", "msgpuactive", "gpums"}),
+                           .fps = find({"fps"}),
+                           .elapsed_ns = find({"elapsed"})};
+        for (const auto& [column, ns] :
+             {std::pair(find({"frametimesec", "frametimeseconds", "frameseconds"}), 1e9),
+              std::pair(find({"frametimens", "framens"}), 1.0),
+              std::pair(find({"frametimeus", "frameus"}), 1e3),
+              std::pair(find({"msbetweenpresents", "frametimems", "framems", "ms"}), 1e6)}) {
+            if (column != NONE) {
+                layout.time = column;
+                layout.ns_a_unit = ns;
+            }
+        }
+        if (layout.time != NONE && cells.size() > most_columns) {
+            most_columns = cells.size();
+            best = layout;
+        }
+    }
+    return best;
+}
+
+} // namespace perfring::detail

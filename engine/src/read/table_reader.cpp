@@ -1,0 +1,248 @@
+#include "read/cells.hpp"
+#include "read/readers.hpp"
+#include "read/table_layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+namespace perfring::detail {
+namespace {
+
+constexpr std::uint64_t MAX_TITLE_LINES = 200;
+constexpr std::size_t MOST_LISTED = 20;
+constexpr std::size_t MAX_STREAMS = 10'000;
+
+/// One swap chain's rows. A figure that a row lacks is negative.
+struct Stream {
+    struct Row {
+        double time = 0;
+        float busy_ms = 0;
+        float gpu_ms = 0;
+    };
+
+    std::string application{};
+    std::string process_id{};
+    std::vector<Row> rows{};
+
+    [[nodiscard]] std::string describe() const {
+        return std::string(Line(Printable{utf8_prefix(application, 80)}, " (process ",
+                                Printable{utf8_prefix(process_id, 20)}, ", ",
+                                Count{rows.size(), "frame", "frames"}, ')'));
+    }
+};
+
+class TableReader {
+public:
+    explicit TableReader(const Reading& reading) : reading_(reading) {}
+
+    void read_rows();
+    void add_frames();
+
+private:
+    void start(const TableLayout& layout);
+    void take_row(std::string_view line);
+    [[nodiscard]] std::string_view cell(std::size_t column) const noexcept {
+        return column < cells_.size() ? cells_[column] : std::string_view();
+    }
+    [[nodiscard]] const Stream& choose_stream() const;
+    [[nodiscard]] double ns_a_unit(const Stream& stream) const;
+
+    const Reading& reading_;
+    TableLayout layout_{};
+    std::vector<std::string_view> cells_;
+    std::map<std::string, Stream> streams_;
+    std::uint64_t rows_without_time_ = 0;
+    double units_a_second_ = 0;
+    double last_elapsed_ns_ = 0;
+    std::optional<double> first_elapsed_ns_;
+};
+
+void TableReader::start(const TableLayout& layout) {
+    layout_ = layout;
+    const bool mango = layout.fps != TableLayout::NONE && layout.elapsed_ns != TableLayout::NONE;
+    reading_.result.format = mango ? "MangoHud log" : "list of frame times";
+    if (layout.application != TableLayout::NONE) {
+        reading_.result.format = "PresentMon log";
+    }
+}
+
+void TableReader::take_row(std::string_view line) {
+    split_cells(line, layout_.delimiter, cells_);
+    const std::string_view text = cell(layout_.time);
+    const std::optional<double> time = number_in(text);
+    if (!time || *time < 0) {
+        const bool is_no_row = line.starts_with('#') || line.starts_with("//") ||
+                               TableLayout::of_headings(line) ||
+                               line.find_first_not_of(",;\t| \"") == std::string_view::npos;
+        const bool unmeasured =
+            layout_.time < cells_.size() && (text.empty() || simplified(text) == "na");
+        if (!is_no_row && reading_.source.is_torn()) {
+            reading_.warn("line ", reading_.source.line_number(),
+                          ", the last, has no frame time and was left out");
+        } else if (!is_no_row && !unmeasured) {
+            throw Damage(layout_.time < cells_.size() ? in_quotes(text) + " is not a frame time"
+                                                      : "the row ends before its frame time");
+        }
+        rows_without_time_ += !is_no_row && unmeasured ? 1 : 0;
+        return;
+    }
+    Stream& stream = streams_
+        [std::string(cell(layout_.process_id)).append(" ").append(cell(layout_.swap_chain))];
+    if (streams_.size() > MAX_STREAMS) {
+        throw Damage("it is past the limit of 10,000 swap chains");
+    }
+    if (stream.rows.empty()) {
+        stream.application = cell(layout_.application);
+        stream.process_id = cell(layout_.process_id);
+    }
+    const auto ms_in = [&](std::size_t column) {
+        return static_cast<float>(std::clamp(number_in(cell(column)).value_or(-1), -1.0, 1e9));
+    };
+    stream.rows.push_back({*time, ms_in(layout_.busy_ms), ms_in(layout_.gpu_ms)});
+    if (const std::optional<double> elapsed_ns = number_in(cell(layout_.elapsed_ns))) {
+        first_elapsed_ns_ = first_elapsed_ns_.value_or(*elapsed_ns);
+        last_elapsed_ns_ = *elapsed_ns;
+    }
+    // fps times the frame's time is a second, whatever that is in.
+    units_a_second_ =
+        units_a_second_ > 0 ? units_a_second_ : number_in(cell(layout_.fps)).value_or(0) * *time;
+}
+
+void TableReader::read_rows() {
+    LineSource& source = reading_.source;
+    bool started = false;
+    while (const std::optional<std::string_view> line = source.next()) {
+        if (!started) {
+            if (source.line_number() > MAX_TITLE_LINES) {
+                break;
+            }
+            split_cells(*line, '\t', cells_);
+            const std::optional<TableLayout> layout = TableLayout::of_headings(*line);
+            started = layout || (cells_.size() == 1 && number_in(cells_[0]));
+            if (started) {
+                start(layout.value_or(TableLayout{}));
+            }
+            if (!started || layout) {
+                continue;
+            }
+        }
+        take_row(*line);
+    }
+    if (!started) {
+        throw Refusal(
+            "it has no frame times: perfring looks in the first 200 lines for a column called "
+            "MsBetweenPresents, FrameTime or frame_ms, or for one number a line");
+    }
+}
+
+const Stream& TableReader::choose_stream() const {
+    const std::string& wanted = reading_.options.process;
+    const auto merit = [&](const Stream& stream) {
+        const std::string name = simplified(stream.application);
+        const bool fits = wanted.empty()
+                              ? name != "dwmexe"
+                              : stream.process_id == wanted || stream.application == wanted ||
+                                    (!name.empty() && (name == simplified(wanted) ||
+                                                       name == simplified(wanted + ".exe")));
+        return std::pair(fits, stream.rows.size());
+    };
+    std::vector<const Stream*> ranked;
+    for (const auto& [key, stream] : streams_) {
+        ranked.push_back(&stream);
+    }
+    std::ranges::stable_sort(ranked, std::greater{},
+                             [&](const Stream* stream) { return merit(*stream); });
+    const auto list_from = [&](std::size_t first) {
+        std::string list;
+        for (std::size_t index = first; index < std::min(ranked.size(), first + MOST_LISTED);
+             ++index) {
+            list.append(index == first ? "" : ", ").append(ranked[index]->describe());
+        }
+        return list + (ranked.size() > first + MOST_LISTED
+                           ? " and " + std::to_string(ranked.size() - first - MOST_LISTED) + " more"
+                           : "");
+    };
+    if (!wanted.empty() && layout_.application != TableLayout::NONE && !merit(*ranked[0]).first) {
+        throw Refusal("it has no process " + in_quotes(wanted) + ", only " + list_from(0));
+    }
+    if (ranked.size() > 1) {
+        reading_.warn("took ", ranked[0]->describe(), "; --process picks another of ",
+                      list_from(1));
+    }
+    return *ranked[0];
+}
+
+double TableReader::ns_a_unit(const Stream& stream) const {
+    if (layout_.ns_a_unit) {
+        return *layout_.ns_a_unit;
+    }
+    // MangoHud changed from microseconds to milliseconds, under the same heading.
+    if (units_a_second_ > 0) {
+        return units_a_second_ > 30'000 ? 1e3 : 1e6;
+    }
+    std::vector<double> times(stream.rows.size());
+    std::ranges::transform(stream.rows, times.begin(), &Stream::Row::time);
+    // "1,16" and "2,17" are two columns more likely than two decimals.
+    const auto breaks_the_count = [](double a, double b) {
+        return std::floor(b) != std::floor(a) + 1;
+    };
+    if (times.size() >= 5 && times[0] < 2 && times[0] != std::floor(times[0]) &&
+        std::ranges::adjacent_find(times, breaks_the_count) == times.end()) {
+        throw Refusal("its lines look like a frame number and a time; head them frame,frame_ms");
+    }
+    std::ranges::sort(times);
+    const double middle = times[times.size() / 2];
+    if (layout_.application == TableLayout::NONE && (middle < 0.1 || middle > 1000)) {
+        throw Refusal(Line("a typical time of ", Number{middle},
+                           " is hardly milliseconds; head the "
+                           "column frame_ms, frame_us, frame_ns or frame_seconds")
+                          .c_str());
+    }
+    return 1e6;
+}
+
+void TableReader::add_frames() {
+    if (rows_without_time_ != 0) {
+        reading_.warn(Count{rows_without_time_, "row has", "rows have"},
+                      " no frame time, and no part in the figures");
+    }
+    if (streams_.empty()) {
+        return;
+    }
+    const Stream& stream = choose_stream();
+    const double unit_ns = ns_a_unit(stream);
+    reading_.result.program = stream.application;
+    FrameRecord frame{.has_detail = false};
+    for (const Stream::Row& row : stream.rows) {
+        const std::uint64_t ns = from_ms(std::min(row.time * unit_ns / 1e6, 1e12));
+        ++frame.frame;
+        frame.start_ns += frame.times.frame_ns;
+        frame.times = {ns, row.busy_ms >= 0 ? from_ms(row.busy_ms) : ns,
+                       row.gpu_ms >= 0 ? std::optional(from_ms(row.gpu_ms)) : std::nullopt};
+        reading_.run.add_frame(frame);
+    }
+    const double logged_ns = last_elapsed_ns_ - first_elapsed_ns_.value_or(0);
+    if (frame.frame > 1 &&
+        logged_ns > 1.5 * static_cast<double>(frame.start_ns + frame.times.frame_ns)) {
+        reading_.warn(
+            "it has a row every ", Fixed{logged_ns / 1e6 / static_cast<double>(frame.frame - 1), 0},
+            " ms, and not for every frame, so it misses hitches; set MangoHud's log_interval=0");
+    }
+}
+
+} // namespace
+
+void read_table(const Reading& reading) {
+    TableReader reader(reading);
+    try {
+        reader.read_rows();
+    } catch (const Damage&) {
+        reader.add_frames();
+        throw;
+    }
+    reader.add_frames();
+}
+
+} // namespace perfring::detail

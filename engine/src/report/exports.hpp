@@ -1,0 +1,16 @@
+// The frames at hand, for other tools.
+#pragma once
+
+#include <perfring/capture.hpp>
+
+#include <ostream>
+
+namespace perfring::detail {
+
+/// Chrome's trace event format, which Perfetto and speedscope open. Each frame is an event called
+/// "frame" around the frame thread's spans.
+void write_chrome(std::ostream& out, const Capture& capture);
+/// A row a frame, with a column for each phase and counter.
+void write_csv(std::ostream& out, const Capture& capture);
+
+} // namespace perfring::detail

@@ -1,0 +1,177 @@
+#include "report/text_report.hpp"
+
+#include "heap/tags.hpp"
+#include "report/figures.hpp"
+#include "report/text_table.hpp"
+#include "report/words.hpp"
+#include "stats/arithmetic.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace perfring::detail {
+namespace {
+
+constexpr std::size_t MOST_ROWS = 10;
+
+Line path_cell(const Capture& capture, std::uint32_t path) {
+    return path == 0 ? Line("(no suspect)") : Line(Printable{capture.path_text(path)});
+}
+
+std::string times_section(const Capture& capture) {
+    const RunSummary& run = capture.summary();
+    TextTable table("lrrrrrl");
+    table.add("ms", "frames", "p50", "p95", "p99", "max");
+    const auto add = [&](std::string_view name, const TimeStats& stats) {
+        if (stats.count != 0) {
+            table.add(name, Word(Grouped{stats.count}), ms_text(stats.p50_ns),
+                      ms_text(stats.p95_ns), ms_text(stats.p99_ns), ms_text(stats.max_ns),
+                      stats.exact ? "" : "within 0.8%");
+        }
+    };
+    add("frame", run.frame);
+    // Where nothing says what was a wait, busy time is only the frame's again.
+    add("busy", run.busy.total_ns != run.frame.total_ns ? run.busy : TimeStats{});
+    add("GPU", run.gpu);
+    for (const SectionSummary& section : run.sections) {
+        add(Line("in ", Printable{section.name}),
+            section.name.empty() ? TimeStats{} : section.frame);
+    }
+    Line rates("  ", Grouped{run.over_budget}, " of ", Grouped{run.frame.count}, " over budget");
+    if (!capture.frames().empty()) {
+        const FrameRecord& last = capture.frames().back();
+        rates << " (" << Ms{last.budget_ns} << (last.budget_inferred ? " ms, inferred)" : " ms)");
+    }
+    // The lows need every frame.
+    const bool whole = capture.frames().size() == run.frames;
+    write_rates(rates << "\n  ", run.frame,
+                whole ? frame_figures(capture.frames()).lows : std::nullopt);
+    return "\n" + table.text() + "\n" + rates.c_str() + "\n";
+}
+
+std::string hitch_sections(const Capture& capture) {
+    const std::vector<HitchGroup>& groups = capture.summary().hitch_groups;
+    TextTable table("rrll");
+    table.add("count", "worst ms", "pattern", "suspect");
+    for (const HitchGroup& group : std::span(groups).first(std::min(groups.size(), MOST_ROWS))) {
+        Line pattern;
+        write_pattern(pattern, group);
+        table.add(Word(Grouped{group.count}), ms_text(group.worst_ns), pattern,
+                  path_cell(capture, group.path));
+    }
+    std::vector<Hitch> worst(capture.hitches().begin(), capture.hitches().end());
+    std::ranges::stable_sort(worst, std::greater{}, [](const Hitch& hitch) {
+        return std::pair(hitch.kind != HitchKind::pause, hitch.frame_ns);
+    });
+    std::string text = groups.empty() ? "" : "\nSuspects, by time lost\n" + table.text();
+    text +=
+        worst.empty() ? "" : (worst.size() > MOST_ROWS ? "\nThe ten worst\n" : "\nWorst first\n");
+    for (const Hitch& hitch : std::span(worst).first(std::min(worst.size(), MOST_ROWS))) {
+        text.append("  ").append(hitch.text) += '\n';
+    }
+    return text;
+}
+
+std::string paths_section(const Capture& capture) {
+    const std::vector<PathSummary>& paths = capture.summary().paths;
+    std::vector<std::uint32_t> order(paths.size());
+    std::iota(order.begin(), order.end(), 0U);
+    std::erase_if(order, [&](std::uint32_t path) {
+        return paths[path].frames == 0 || capture.paths()[path].idle;
+    });
+    std::ranges::stable_sort(order, std::greater{},
+                             [&](std::uint32_t path) { return paths[path].self_ns; });
+    TextTable table("rrrrl");
+    table.add("self", "frames", "calls", "max ms", "path");
+    for (const std::uint32_t path : std::span(order).first(std::min(order.size(), MOST_ROWS))) {
+        table.add(duration_text(paths[path].self_ns), Word(Grouped{paths[path].frames}),
+                  Word(Grouped{paths[path].calls}), ms_text(paths[path].max_ns),
+                  path_cell(capture, path));
+    }
+    return order.empty() ? "" : "\nMost self time\n" + table.text();
+}
+
+std::string heap_section(const Capture& capture) {
+    Line text;
+    if (!capture.heap_snapshots().empty()) {
+        const HeapSnapshot& last = capture.heap_snapshots().back();
+        text << "\nHeap at frame " << last.frame << ": " << Bytes{last.live_bytes} << ", peak "
+             << Bytes{last.peak_bytes} << '\n';
+    }
+    for (const HeapGrowth& growth : capture.summary().heap_growth) {
+        write_growth(text << "  Possible leak: ", growth);
+        text << '\n';
+    }
+    return text.c_str();
+}
+
+} // namespace
+
+std::string finding(const Capture& capture) {
+    const RunSummary& run = capture.summary();
+    if (run.frame.count == 0) {
+        return "No frames";
+    }
+    Line text;
+    if (run.hitches == 0) {
+        text << "No hitches";
+    } else {
+        text << Count{run.hitches, "hitch", "hitches"};
+    }
+    if (run.slowdowns != 0) {
+        text << " and " << Count{run.slowdowns, "slowdown", "slowdowns"};
+    }
+    text << " in " << duration_text(run.frame.total_ns).view();
+    const auto worst = std::ranges::max_element(run.hitch_groups, {}, &HitchGroup::worst_ns);
+    if (worst != run.hitch_groups.end()) {
+        text << "; worst " << Ms{worst->worst_ns} << " ms at frame " << worst->worst_frame;
+    }
+    if (run.pauses != 0) {
+        text << "; " << Count{run.pauses, "pause", "pauses"} << " left out";
+    }
+    return text.c_str();
+}
+
+std::string text_report(const Capture& capture) {
+    std::string text = finding(capture) + "\n";
+    if (capture.summary().frame.count != 0) {
+        text += times_section(capture) + hitch_sections(capture) + paths_section(capture) +
+                heap_section(capture);
+    }
+    if (const std::uint64_t lost = total_lost(capture.summary().losses); lost != 0) {
+        text += Line("\nThe recording lost or repaired ", Count{lost, "thing", "things"},
+                     "; the trace's summary says what.\n")
+                    .view();
+    }
+    return text;
+}
+
+std::string heap_report(const HeapSnapshot& from, const HeapSnapshot& to) {
+    TextTable held("rrrrll");
+    held.add("live", "blocks", "peak", "allocations", "class", "tag");
+    for (const TagRow& row : to.tags) {
+        held.add(Word(Bytes{row.live_bytes}), Word(Grouped{row.live_blocks}),
+                 Word(Bytes{row.peak_bytes}), Word(Grouped{row.allocs}), class_name(row.tag_class),
+                 Line(Printable{row.name}));
+    }
+    std::string text = Line("At frame ", to.frame, ": ", Bytes{to.live_bytes}, ", peak ",
+                            Bytes{to.peak_bytes}, '\n')
+                           .c_str() +
+                       held.text();
+    if (from.frame == to.frame) {
+        return text;
+    }
+    const HeapDiff diff = from.diff(to);
+    TextTable changed("rrll");
+    changed.add("change", "blocks", "class", "tag");
+    for (const TagDelta& delta : diff.tags) {
+        changed.add(Word(ByteChange{delta.bytes}),
+                    Word(Fixed{static_cast<double>(delta.blocks), 0, true}),
+                    class_name(delta.tag_class), Line(Printable{delta.name}));
+    }
+    return text + Line("\nSince frame ", from.frame, ": ", ByteChange{diff.bytes}, '\n').c_str() +
+           (diff.tags.empty() ? "" : changed.text());
+}
+
+} // namespace perfring::detail

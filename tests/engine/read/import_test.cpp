@@ -1,0 +1,209 @@
+#include <perfring/read.hpp>
+
+#include "support/rig.hpp"
+#include "support/scratch.hpp"
+
+#include <zlib.h>
+
+#include <sstream>
+#include <tuple>
+
+namespace {
+
+using Times = std::vector<std::uint64_t>;
+
+ReadResult read_text(const std::string& text, const ReadOptions& options = {}) {
+    return read_file(Scratch().with(text), options);
+}
+
+Times times_of(const ReadResult& result) {
+    CHECK(result.error == std::string());
+    Times times;
+    for (const FrameRecord& frame : result.capture.frames()) {
+        times.push_back(frame.times.frame_ns);
+    }
+    return times;
+}
+
+std::string replaced(const std::string& text, char from, std::string_view to) {
+    std::string result;
+    for (const char letter : text) {
+        result += letter == from ? to : std::string_view(&letter, 1);
+    }
+    return result;
+}
+
+std::string gzipped(const std::string& text) {
+    const Scratch scratch;
+    gzFile file = gzopen(scratch.path().c_str(), "wb1");
+    gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
+    gzclose(file);
+    return (std::ostringstream() << std::ifstream(scratch.path(), std::ios::binary).rdbuf()).str();
+}
+
+/// An ASCII file as people and their programs save it.
+Strings ways_to_save(std::string text, bool is_table) {
+    text.erase(0, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    std::string little;
+    std::string big;
+    std::string upper;
+    for (const char letter : text) {
+        little.append({letter, '\0'});
+        big.append({'\0', letter});
+        upper += static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    }
+    Strings ways = {
+        text,   "\xEF\xBB\xBF" + text, "\xFF\xFE" + little,          "\xFE\xFF" + big,
+        little, gzipped(text),         replaced(text, '\n', "\r\n"), replaced(text, '\n', "\n\n")};
+    if (is_table) {
+        ways.insert(ways.end(),
+                    {replaced(replaced(text, ',', ";"), '.', ","), replaced(text, ',', "\t"),
+                     replaced(text, ',', " , "), replaced(text, '\n', "\r"), upper,
+                     "Playtest 12, second run\n\n" + text, replaced(text, '\n', "\n,,,\n")});
+    }
+    return ways;
+}
+
+const char* const PRESENTMON =
+    "Application,ProcessID,SwapChainAddress,MsBetweenPresents,MsGPUBusy\n"
+    "dwm.exe,4,0x1,16.6,1\ndwm.exe,4,0x1,16.6,1\ndwm.exe,4,0x1,16.6,1\n"
+    "game.exe,77,0x2,10.25,4.5\nchat.exe,9,0x3,500,NA\n"
+    "game.exe,77,0x2,NA,NA\ngame.exe,77,0x2,33.125\n";
+const char* const CHROME = R"({"traceEvents":[
+{"ph":"X","name":"ai","pid":1,"tid":4000000000,"ts":1000.5,"dur":200},
+{"ph":"X","name":"Game::tick","pid":1,"tid":4000000000,"ts":1000,"dur":900},
+{"ph":"M","name":"thread_name","pid":1,"tid":7,"args":{"name":"loader"}},
+{"ph":"B","name":"load","pid":1,"tid":7,"ts":1500},
+{"ph":"X","name":"Game::tick","pid":1,"tid":4000000000,"ts":2000,"dur":900},
+{"ph":"E","pid":1,"tid":7,"ts":2250},
+{"ph":"X","name":"Game::tick","pid":1,"tid":4000000000,"ts":5000,"dur":900}]})";
+
+} // namespace
+
+TEST_CASE("a log gives the same times however it was saved") {
+    const auto text =
+        GENERATE(as<std::string>(), PRESENTMON, "10.25\n33.125\n",
+                 "Frame Time (us),note\n10250,a\n33125,b\n",
+                 "os,cpu\nLinux,x\nfps,frametime,elapsed\n97.56,10250,1\n30.19,33125,33125001\n",
+                 "os,cpu\nLinux,x\nfps,frametime,elapsed\n97.56,10.25,1\n30.19,33.125,33125001\n");
+    for (const std::string& saved : ways_to_save(text, true)) {
+        INFO(saved);
+        CHECK(times_of(read_text(saved)) == Times{ms(10.25), ms(33.125)});
+    }
+}
+
+TEST_CASE("the longest stream that is not the compositor is taken and the rest are listed") {
+    const ReadResult result = read_text(PRESENTMON);
+    CHECK(result.program == "game.exe");
+    CHECK(result.capture.frames()[0].times.gpu_ns == ms(4.5));
+    CHECK_FALSE(result.capture.frames()[1].times.gpu_ns);
+    REQUIRE(result.warnings.size() == 2);
+    CHECK(has(result.warnings[0], "1 row has no frame time"));
+    CHECK(has(result.warnings[1],
+              "took game.exe (process 77, 2 frames); --process picks another of chat.exe"));
+    CHECK(times_of(read_text(PRESENTMON, {.process = "9"})) == Times{ms(500)});
+    CHECK(times_of(read_text(PRESENTMON, {.process = "DWM"})).size() == 3);
+    CHECK(has(read_text(PRESENTMON, {.process = "other"}).error,
+              "no process \"other\", only dwm.exe"));
+}
+
+TEST_CASE("a log has hitches of unknown cause and a long gap is a pause") {
+    std::string text;
+    for (int row = 1; row <= 60; ++row) {
+        text += row == 30 ? "50\n" : (row == 50 ? "30000\n" : "16.7\n");
+    }
+    const ReadResult result = read_text(text);
+    REQUIRE(result.capture.hitches().size() == 2);
+    CHECK(result.capture.hitches()[0].frame == 30);
+    CHECK(result.capture.hitches()[0].cause == "unknown");
+    CHECK(result.capture.hitches()[1].kind == HitchKind::pause);
+    CHECK(result.capture.summary().frame.max_ns == ms(50));
+}
+
+TEST_CASE("what is ambiguous or broken is refused with its cause") {
+    const auto [text, cause] = GENERATE(table<std::string, std::string>({
+        {"", "it is empty"},
+        {std::string("PK\3\4\0\0\0", 7), "it is not text"},
+        {"name,score\nbob,3\n", "it has no frame times"},
+        {"16700\n16800\n", "is hardly milliseconds"},
+        {"1,16\n2,17\n3,16\n4,16\n5,17\n", "a frame number and a time"},
+        {"frame_ms\n16\n1,234.5\n17\n", "line 3: \"1,234.5\" is not a frame time"},
+        {"frame_ms\n16\n-4\n17\n", "line 3: \"-4\" is not a frame time"},
+        {"{\"hello\":1}", "neither a perfring trace nor a Chrome trace"},
+        {CHROME, "--frame-span, such as \"Game::tick\" (3 times)"},
+        {gzipped(PRESENTMON).substr(0, 60), "the gzip data is damaged or cut short"},
+    }));
+    const ReadResult result = read_text(text);
+    INFO(result.error);
+    CHECK(has(result.error, cause));
+    CHECK(has(read_file("no/such.csv").error, "no/such.csv: No such file or directory"));
+}
+
+TEST_CASE("a Chrome trace's events become nested spans clipped to frames") {
+    for (const std::string& saved : ways_to_save(CHROME, false)) {
+        const ReadResult result = read_text(saved, {.frame_span = "tick"});
+        REQUIRE(times_of(result) == Times{ms(1), ms(3)});
+        const SpanRange first = result.capture.frames()[0].spans;
+        REQUIRE(first.size() == 3);
+        CHECK(result.capture.path_text(first[1].path) == "Game::tick/ai");
+        CHECK(first[1].start_ns == 500);
+        CHECK(std::tuple(first[2].thread_name, first[2].ns, first[2].ends_later) ==
+              std::tuple("loader", ms(0.5), true));
+        CHECK(result.capture.frames()[1].spans[1].ns == ms(0.25));
+    }
+    const std::string whole = CHROME;
+    const ReadResult cut = read_text(whole.substr(0, whole.size() - 20), {.frame_span = "tick"});
+    CHECK(times_of(cut) == Times{ms(1)});
+    CHECK(cut.warnings.size() == 1);
+}
+
+// PERFRING_SAMPLES names a folder of real logs, which the project may not redistribute.
+TEST_CASE("real logs give their known figures however they were saved") {
+    const char* const folder = std::getenv("PERFRING_SAMPLES");
+    if (folder == nullptr) {
+        WARN("skipped: PERFRING_SAMPLES is not set");
+        return;
+    }
+    struct Known {
+        std::string file;
+        ReadOptions options;
+        std::uint64_t frames;
+        std::array<double, 4> figures_ms;
+    };
+    const ReadOptions compositor{.process = "dwm.exe"};
+    for (const Known& known : std::vector<Known>{
+             {"presentmon-1.csv", compositor, 199, {16.675, 33.606, 285.850, 418.093}},
+             {"presentmon-2.0.csv", compositor, 197, {16.678, 33.507, 285.911, 440.020}},
+             {"presentmon-2.3.csv", compositor, 197, {16.675, 33.528, 285.850, 418.093}},
+             {"capframex.csv", {}, 7285, {3.428, 3.782, 3.860, 8.211}},
+             {"mangohud-sampled.csv", {}, 284, {16.675, 16.999, 18.496, 20.542}},
+             {"mangohud-doom.csv", {}, 334, {28.549, 31.342, 89.547, 104.145}},
+             {"chrome-hazel.json",
+              {.frame_span = "Sandbox2D::OnUpdate"},
+              347,
+              {14.732, 22.043, 23.591, 89.046}}}) {
+        INFO(known.file);
+        const std::string text =
+            (std::ostringstream() << std::ifstream(folder + ("/" + known.file)).rdbuf()).str();
+        for (const std::string& saved :
+             ways_to_save(replaced(text, '\r', ""), known.file.ends_with(".csv"))) {
+            const ReadResult result = read_text(saved, known.options);
+            const TimeStats& stats = result.capture.summary().frame;
+            REQUIRE(times_of(result).size() == known.frames);
+            const std::array figures = {stats.p50_ns, stats.p95_ns, stats.p99_ns, stats.max_ns};
+            for (std::size_t index = 0; index < figures.size(); ++index) {
+                CHECK(detail::to_ms(must(figures[index])) ==
+                      Approx(known.figures_ms[index]).margin(0.00051).epsilon(0));
+            }
+            if (known.file.starts_with("mangohud")) {
+                Times rows;
+                for (const Hitch& hitch : result.capture.hitches()) {
+                    rows.push_back(hitch.frame);
+                }
+                const bool sampled = known.file == "mangohud-sampled.csv";
+                CHECK(rows == (sampled ? Times{} : Times{104, 139, 174, 209, 244, 264, 279, 314}));
+                CHECK(result.warnings.size() == (sampled ? 1 : 0));
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+#include <perfring/read.hpp>
+
+#include "report/exports.hpp"
+#include "report/text_report.hpp"
+#include "support/rig.hpp"
+#include "support/scratch.hpp"
+#include "trace/lines.hpp"
+
+#include <algorithm>
+#include <random>
+#include <sstream>
+
+namespace {
+
+const char* const FIXTURE = TRACE_FIXTURES "/version-1.jsonl";
+const char* const HEADER = "{\"kind\":\"header\",\"version\":1}\n";
+
+std::string fixture_text() {
+    return (std::ostringstream() << std::ifstream(FIXTURE).rdbuf()).str();
+}
+
+std::string frame_line(int frame, double time_ms, const std::string& more = {}) {
+    return R"({"kind":"frame","frame":)" + std::to_string(frame) + R"(,"times":{"frame_ns":)" +
+           std::to_string(ms(time_ms)) + "}" + more + "}\n";
+}
+
+ReadResult read_text(const std::string& text, const ReadOptions& options = {}) {
+    return read_file(Scratch().with(text), options);
+}
+
+/// Everything in a run, in the trace's own words.
+std::string described(const Capture& capture, bool with_frames) {
+    std::string text;
+    detail::write_summary(text, capture.summary());
+    for (const Hitch& hitch : capture.hitches()) {
+        detail::write_hitch(text, hitch);
+    }
+    for (const FrameRecord& frame :
+         capture.frames().first(with_frames ? capture.frames().size() : 0)) {
+        detail::write_frame(text, frame);
+    }
+    return text;
+}
+
+} // namespace
+
+TEST_CASE("the version 1 fixture opens whole") {
+    const ReadResult result = read_file(FIXTURE);
+    CHECK(result.error.empty());
+    CHECK(result.warnings.empty());
+    const std::string text = fixture_text();
+    std::istringstream again(described(result.capture, true));
+    int lines = 0;
+    for (std::string line; std::getline(again, line); ++lines) {
+        INFO(line);
+        CHECK(has(text, line + "\n"));
+    }
+    CHECK(lines == 26 + 2);
+    const Hitch& hitch = result.capture.hitches()[0];
+    CHECK(hitch.frames[2].spans[3].thread_name == "Thread 1");
+    CHECK(result.capture.path_text(hitch.suspect_path) == "update/ai");
+    CHECK(result.capture.heap_snapshots().back().tags.at(0).allocated_bytes == 12'288);
+}
+
+TEST_CASE("a run that is saved and reloaded has the same figures and verdicts") {
+    std::mt19937_64 random(GENERATE(1U, 2U, 3U, 4U));
+    const bool full = GENERATE(false, true);
+    const Scratch scratch;
+    std::string live;
+    {
+        Rig rig({.trace_path = scratch.path(),
+                 .trace_detail = full ? TraceDetail::full : TraceDetail::hitches},
+                1'000'000'007);
+        rig.believe_evidence();
+        rig.now = (1ULL << (32 + random() % 32)) - ms(1000);
+        rig.repeat(500, [&] {
+            if (random() % 150 == 0) {
+                rig.profiler.begin_section(std::to_string(random() % 3), random() % 4 == 0);
+            }
+            PERFRING_PHASE("update");
+            PERFRING_COUNTER("count", static_cast<double>(random() % 100) / 7);
+            rig.work("a/" + std::to_string(random() % 5), random() % 30 == 0 ? 40 : 10);
+            rig.sleep(random() % 400 == 0 ? 20'000 : static_cast<double>(random() % 1000) / 999);
+            rig.profiler.set_gpu_time(rig.profiler.current_frame(), random() % 9999);
+        });
+        live = described(rig.settled(), full);
+        CHECK(rig.capture.hitches().size() > 3);
+    }
+    const ReadResult loaded = read_file(scratch.path());
+    CHECK(loaded.error.empty());
+    CHECK(described(loaded.capture, full) == live);
+}
+
+TEST_CASE("a trace with no verdicts is judged from its frames whatever else is in it") {
+    std::string text = HEADER;
+    text += R"({"kind":"path","id":1,"parent":0,"name":"update","class":"from the future"})"
+            "\n"
+            R"({"kind":"path","id":2,"parent":1,"name":"ai"})"
+            "\n\n"
+            R"({"kind":"weather","rain":[{}]})"
+            "\r\n";
+    for (int frame = 1; frame <= 30; ++frame) {
+        text += frame_line(frame, frame == 25 ? 50 : 10,
+                           frame == 25
+                               ? R"(,"spans":[[1,0,0,45000000,0],[2,0,0,41000000,0]])"
+                               : R"(,"new":null,"spans":[[1,0,0,5000000,0],[2,0,0,1000000,0]])");
+    }
+    const ReadResult result = read_text(text);
+    REQUIRE(result.capture.hitches().size() == 1);
+    CHECK(result.capture.hitches()[0].text == "Frame 25 took 50.0 ms (typical 10.0): +40.0 ms in "
+                                              "update/ai, cause unknown; 1 call, typical 1");
+    CHECK_FALSE(result.capture.frames()[0].heap);
+}
+
+TEST_CASE("a trace that is cut anywhere gives what came before") {
+    const std::string text = fixture_text();
+    for (std::size_t size = text.find('\n') + 1; size < text.size() - 1; size += 331) {
+        const std::string cut = text.substr(0, size);
+        const std::string whole_lines = cut.substr(0, cut.rfind('\n'));
+        std::uint64_t frames = 0;
+        for (std::size_t at = 0;
+             (at = whole_lines.find(R"({"kind":"frame")", at + 1)) != std::string::npos;) {
+            ++frames;
+        }
+        const ReadResult result = read_text(cut);
+        REQUIRE(result.error.empty());
+        REQUIRE_FALSE(result.warnings.empty());
+        REQUIRE(result.capture.summary().frames ==
+                frames + (text[size] == '\n' && cut.ends_with("]}") ? 1 : 0));
+    }
+}
+
+TEST_CASE("damage is named with its line and what came before is kept") {
+    const auto [line, cause] = GENERATE(table<std::string, std::string>({
+        {"{\"kind\":\"frame\",\n", "it is not JSON"},
+        {frame_line(1, 10), "frame 1 is out of order"},
+        {frame_line(2, 10, R"(,"spans":[[7,0,0,0,0]])"), "path 7 is used before its line"},
+        {frame_line(2, 10, R"(,"start_ns":-1)"), R"("start_ns" cannot be "-1")"},
+        {"{\"kind\":\"frame\",\"frame\":2}\n", R"("times" is missing)"},
+        {std::string(50, '[') + "1" + std::string(50, ']') + "\n",
+         "it is nested past the limit of 32"},
+        {R"({"kind":"thread","id":70000})"
+         "\n",
+         "it is past the limit of 65,536 threads"},
+        {R"({"kind":"thread","name":")" + std::string(5000, 'x') + "\"}\n",
+         "it is past the limit of a million names"},
+        {HEADER, "a second run starts here"},
+    }));
+    const ReadResult result = read_text(HEADER + frame_line(1, 10) + line + frame_line(3, 10));
+    INFO(result.error);
+    CHECK(has(result.error, "trace.jsonl: line 3: " + cause));
+    CHECK(result.capture.summary().frames == 1);
+}
+
+TEST_CASE("a newer version is refused by name") {
+    CHECK(has(read_text("{\"kind\":\"header\",\"version\":2}\n").error,
+              "a trace of version 2, and this perfring reads up to version 1"));
+}
+
+TEST_CASE("frames can be chosen by number and section and judged by another budget") {
+    CHECK(read_file(FIXTURE, {.first_frame = 5, .last_frame = 21}).capture.hitches().empty());
+    const ReadResult chosen = read_file(FIXTURE, {.first_frame = 22, .section = "level 1"});
+    CHECK(chosen.capture.summary().frames == 5);
+    CHECK(chosen.capture.summary().hitch_groups.at(0).lost_ns == ms(40));
+    CHECK(has(read_file(FIXTURE, {.section = "menu"}).error, "its sections are: \"level 1\""));
+    CHECK(read_file(FIXTURE, {.budget_ms = 10}).capture.summary().over_budget == 26);
+}
+
+TEST_CASE("the exports can be read back") {
+    const ReadResult original = read_file(FIXTURE);
+    std::ostringstream csv;
+    detail::write_csv(csv, original.capture);
+    CHECK(has(csv.str(),
+              "\n22,336.000000,56.000000,50.000000,4.000000,hitch,4096,0,56.000000,1234.5\n"));
+    CHECK(read_text(csv.str()).capture.summary().gpu.p50_ns == ms(4));
+
+    std::ostringstream chrome;
+    detail::write_chrome(chrome, original.capture);
+    const ReadResult back = read_text(chrome.str());
+    REQUIRE(back.capture.frames().size() == 25);
+    CHECK(back.capture.frames()[21].spans[1].name == "ai");
+    CHECK(back.capture.frames()[21].spans[1].ns == ms(50));
+}
+
+TEST_CASE("no change of a few bytes to a file does worse than an error") {
+    std::ostringstream chrome;
+    std::ostringstream csv;
+    detail::write_chrome(chrome, read_file(FIXTURE).capture);
+    detail::write_csv(csv, read_file(FIXTURE).capture);
+    const Strings scraps = {
+        "0", "9", "99999999999999999", "1e300", "-", "\"", ",", "\n", "null", "\xFF", "\\u001b"};
+    std::mt19937_64 random(6);
+    int refused = 0;
+    for (const std::string& original : {fixture_text(), chrome.str(), csv.str()}) {
+        for (int round = 0; round < 150; ++round) {
+            std::string text = original;
+            for (int change = 0; change < 3; ++change) {
+                const std::size_t digit = text.find_first_of("0123456789", random() % text.size());
+                text.replace(std::min(digit, text.size()), random() % 2,
+                             scraps[random() % (round % 2 == 0 ? 4 : scraps.size())]);
+            }
+            const ReadResult result = read_text(text);
+            std::ostringstream out;
+            detail::write_chrome(out, result.capture);
+            REQUIRE_FALSE(has(detail::text_report(result.capture) + result.error, "\x1B"));
+            refused += result.error.empty() ? 0 : 1;
+        }
+    }
+    CHECK((refused > 50 && refused < 400));
+}

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "support/catch.hpp"
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+/// A path in a folder that goes with it.
+struct Scratch {
+    Scratch() { REQUIRE(mkdtemp(folder.data()) != nullptr); }
+    ~Scratch() { std::filesystem::remove_all(folder); }
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+
+    [[nodiscard]] std::string path() const { return folder + "/trace.jsonl"; }
+    [[nodiscard]] std::string with(const std::string& bytes) const {
+        std::ofstream(path(), std::ios::binary) << bytes;
+        return path();
+    }
+
+    std::string folder = (std::filesystem::temp_directory_path() / "perfring-XXXXXX").string();
+};
