@@ -149,6 +149,7 @@ const Stream& TableReader::choose_stream() const {
         return std::pair(fits, stream.rows.size());
     };
     std::vector<const Stream*> ranked;
+    ranked.reserve(streams_.size());
     for (const auto& [key, stream] : streams_) {
         ranked.push_back(&stream);
     }

@@ -17,7 +17,8 @@ ReadResult read_text(const std::string& text, const ReadOptions& options = {}) {
 }
 
 Times times_of(const ReadResult& result) {
-    CHECK(result.error == std::string());
+    INFO(result.error);
+    CHECK(result.error.empty());
     Times times;
     for (const FrameRecord& frame : result.capture.frames()) {
         times.push_back(frame.times.frame_ns);
