@@ -76,13 +76,31 @@ perfring_library(report engine
     src/report/chart.cpp
     src/report/exports.cpp
     src/report/figures.cpp
+    src/report/files.cpp
     src/report/fonts.cpp
+    src/report/headline.cpp
+    src/report/markdown.cpp
+    src/report/markup.cpp
+    src/report/memory_trace.cpp
+    src/report/page/page.cpp
+    src/report/page/tables.cpp
     src/report/palette.cpp
+    src/report/picture/axes.cpp
+    src/report/picture/drawing.cpp
+    src/report/picture/frame_graph.cpp
+    src/report/picture/raster.cpp
+    src/report/picture/run_picture.cpp
+    src/report/picture/svg.cpp
+    src/report/picture/typeface.cpp
     src/report/playtest.cpp
     src/report/png.cpp
+    src/report/save/folder.cpp
+    src/report/save/job.cpp
+    src/report/save/saver.cpp
     src/report/text_report.cpp
     src/report/text_table.cpp
     src/report/words.cpp)
+perfring_embed(perfring_report src/report/page/page.html src/report/page/page.js)
 target_include_directories(perfring_report SYSTEM PRIVATE ${PERFRING_STB_INCLUDE})
 target_link_libraries(perfring_report PUBLIC perfring::core)
 
@@ -98,6 +116,9 @@ endif()
 perfring_library(read read
     src/read/cells.cpp
     src/read/chrome_reader.cpp
+    src/read/event_list.cpp
+    src/read/exact_times.cpp
+    src/read/frame_line.cpp
     src/read/line_source.cpp
     src/read/read.cpp
     src/read/run_builder.cpp
@@ -112,10 +133,15 @@ if(NOT TARGET CLI11::CLI11)
     perfring_turned_off("the perfring program" CLI11)
     return()
 endif()
-add_executable(perfring_cli cli/commands.cpp cli/main.cpp)
+# The flags that choose frames, which perfring-view has too.
+add_library(perfring_options STATIC cli/options.cpp)
+perfring_own_source(perfring_options)
+target_link_libraries(perfring_options PUBLIC perfring::read CLI11::CLI11)
+target_compile_definitions(perfring_options PUBLIC PERFRING_VERSION="${PROJECT_VERSION}")
+
+add_executable(perfring_cli cli/console.cpp cli/export.cpp cli/heap.cpp cli/main.cpp cli/report.cpp)
 perfring_own_source(perfring_cli)
 target_include_directories(perfring_cli PRIVATE src)
-target_compile_definitions(perfring_cli PRIVATE PERFRING_VERSION="${PROJECT_VERSION}")
-target_link_libraries(perfring_cli PRIVATE perfring::read CLI11::CLI11)
+target_link_libraries(perfring_cli PRIVATE perfring_options)
 set_target_properties(perfring_cli PROPERTIES OUTPUT_NAME perfring)
 perfring_program(perfring_cli)

@@ -18,6 +18,7 @@ perfring_library(overlay overlay
     src/draw/theme.cpp
     src/draw/widgets.cpp
     src/hud/hud.cpp
+    src/hud/notice.cpp
     src/keys.cpp
     src/overlay.cpp
     src/panel/counters_tab.cpp
@@ -39,6 +40,7 @@ if(NOT TARGET SDL2::SDL2)
 endif()
 perfring_library(sdl sdl
     src/sdl/backend.cpp
+    src/sdl/camera.cpp
     src/sdl/gl.cpp
     src/sdl/gpu_timer.cpp
     src/sdl/input.cpp
@@ -46,3 +48,11 @@ perfring_library(sdl sdl
     src/sdl/sdl_overlay.cpp)
 target_link_libraries(perfring_sdl
     PUBLIC perfring::overlay PRIVATE perfring_imgui SDL2::SDL2 ${CMAKE_DL_LIBS})
+
+if(TARGET perfring_cli)
+    add_executable(perfring-view viewer/main.cpp viewer/viewer.cpp)
+    perfring_own_source(perfring-view)
+    target_include_directories(perfring-view PRIVATE src ../engine/src ../engine/cli)
+    target_link_libraries(perfring-view PRIVATE perfring::sdl perfring_options perfring_imgui SDL2::SDL2)
+    perfring_program(perfring-view)
+endif()

@@ -38,6 +38,8 @@ add_cases(engine_tests engine
     engine/record/ring_test.cpp
     engine/record/thread_test.cpp
     engine/report/chart_test.cpp
+    engine/report/picture_test.cpp
+    engine/report/save_test.cpp
     engine/stats/percentile_test.cpp
     engine/stats/text_test.cpp
     engine/trace/stream_test.cpp)
@@ -58,6 +60,16 @@ if(TARGET perfring_cli)
     target_compile_definitions(read_tests PRIVATE TRACE_FIXTURES="${fixtures}")
     add_check("the perfring program" read bash ${CMAKE_CURRENT_SOURCE_DIR}/e2e/program.sh
         $<TARGET_FILE:perfring_cli> ${fixtures}/version-1.jsonl)
+    add_check("a browser, speedscope and DuckDB take the output" e2e
+        bash ${CMAKE_CURRENT_SOURCE_DIR}/readers/check.sh $<TARGET_FILE:perfring_cli>
+        ${CMAKE_CURRENT_BINARY_DIR}/readers)
+    add_subdirectory(fuzz)
+
+    find_package(simdjson REQUIRED CONFIG)
+    add_executable(trace_cost bench/trace_cost.cpp)
+    perfring_own_source(trace_cost)
+    target_include_directories(trace_cost PRIVATE ../engine/src)
+    target_link_libraries(trace_cost PRIVATE perfring::read perfring::heap simdjson::simdjson)
 endif()
 
 add_executable(outside_main engine/record/outside_main.cpp)
@@ -109,6 +121,14 @@ add_check("a killed game loses at most its last 250 ms" e2e bash ${e2e}/killed.s
 add_check("keys and clicks work the overlay" e2e ${on_a_display} bash ${e2e}/keys.sh ${demo})
 add_check("a stall is still explained after the ring has turned over" e2e ${on_a_display}
     bash ${e2e}/stutter_hunt.sh ${demo})
+if(TARGET perfring-view)
+    add_check("F4 saves a report that the program and the viewer open" e2e ${on_a_display}
+        bash ${e2e}/save.sh ${demo} $<TARGET_FILE:perfring_cli> $<TARGET_FILE:perfring-view>)
+    target_sources(overlay_tests PRIVATE overlay/viewer_test.cpp ../overlay/viewer/viewer.cpp)
+    target_include_directories(overlay_tests PRIVATE ../overlay/viewer)
+    target_compile_definitions(overlay_tests PRIVATE TRACE_FIXTURES="${fixtures}")
+    target_link_libraries(overlay_tests PRIVATE perfring::read)
+endif()
 if(PERFRING_INSTALL)
     add_check("an installed perfring works from anywhere" project
         bash ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh ${perfring_BINARY_DIR})

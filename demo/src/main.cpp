@@ -25,6 +25,7 @@ void play(const Options& options, const Level& level, const Window& window) {
         .debug_tools = options.debug_tools,
         .budget_ms = 16.67,
         .trace_path = options.trace,
+        .workload = options.workload,
     });
     profiler.on_hitch(print_verdict);
     perfring::SdlOverlay overlay(profiler, window.get());

@@ -9,13 +9,28 @@
 
 namespace perfring::cli {
 
-int report(const std::vector<std::string>& files, const ReadOptions& options, bool as_json);
-/// One of the two outputs is named. "-" is standard output.
-int export_frames(const std::string& file, const ReadOptions& options, const std::string& chrome,
-                  const std::string& csv);
-int heap(const std::string& file, const ReadOptions& options, std::uint64_t from, std::uint64_t to);
+/// A file that is not named is not made. "-" is standard output.
+struct ReportRequest {
+    std::vector<std::string> files{};
+    bool as_json = false;
+    std::string png{};
+    std::string svg{};
+    std::string html{};
+};
+int report(const ReportRequest& request, const ReadOptions& options);
 
-/// Says it, and returns the exit status for it.
-int complain(std::string_view why);
+struct ExportRequest {
+    std::string file{};
+    std::string chrome{};
+    std::string csv{};
+};
+int export_frames(const ExportRequest& request, const ReadOptions& options);
+
+struct HeapRequest {
+    std::string file{};
+    std::uint64_t from = 0;
+    std::uint64_t to = UINT64_MAX;
+};
+int heap(const HeapRequest& request, const ReadOptions& options);
 
 } // namespace perfring::cli

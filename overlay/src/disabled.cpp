@@ -17,6 +17,7 @@ OverlayMode Overlay::mode() const noexcept { return OverlayMode::off; }
 void Overlay::set_mode(OverlayMode) noexcept {}
 void Overlay::next_mode() noexcept {}
 void Overlay::toggle_debug_tools() noexcept {}
+void Overlay::save() noexcept {}
 bool Overlay::handle_key(std::int32_t, std::uint16_t, bool, bool) noexcept { return false; }
 
 PerfClock sdl_clock() noexcept { return {}; }

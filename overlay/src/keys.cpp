@@ -12,7 +12,7 @@ namespace {
 using Named = std::pair<std::string_view, std::int32_t>;
 
 constexpr std::int32_t SCANCODE = 1 << 30;
-constexpr std::array<std::string_view, 2> ACTIONS = {"overlay", "tools"};
+constexpr std::array<std::string_view, 3> ACTIONS = {"overlay", "tools", "save"};
 /// Each is the left and the right key's bit.
 constexpr std::array<Named, 3> MODIFIERS = {{{"shift", 0x3}, {"ctrl", 0xC0}, {"alt", 0x300}}};
 constexpr std::array<Named, 11> KEYS = {{{"none", 0},
@@ -60,7 +60,7 @@ std::optional<std::int32_t> key_named(const std::string& name) {
 } // namespace
 
 KeyBindings::KeyBindings() {
-    static_cast<void>(rebind("overlay=F3,tools=Shift+F3"));
+    static_cast<void>(rebind("overlay=F3,tools=Shift+F3,save=F4"));
 }
 
 std::optional<KeyBindings::Chord> KeyBindings::parse_chord(std::string_view text) {
@@ -87,13 +87,19 @@ Outcome KeyBindings::rebind(std::string_view text) {
         const std::optional<Chord> chord = parse_chord(keys);
         if (action == ACTIONS.end() || !chord) {
             return {std::string(Line('"', Printable{utf8_prefix(binding, 80)},
-                                     "\" is not like overlay=F5 or tools=Ctrl+F5"))};
+                                     "\" is not like overlay=F5, tools=Ctrl+F5 or save=F6"))};
         }
         chords[magnitude(action - ACTIONS.begin())] = *chord;
     }
-    if (chords[0].key != 0 && chords[0].key == chords[1].key &&
-        chords[0].modifiers == chords[1].modifiers) {
-        return {"overlay and tools are both on " + chords[0].name};
+    for (std::size_t first = 0; first < chords.size(); ++first) {
+        for (std::size_t second = first + 1; second < chords.size(); ++second) {
+            if (chords[first].key != 0 && chords[first].key == chords[second].key &&
+                chords[first].modifiers == chords[second].modifiers) {
+                return {Line(ACTIONS[first], " and ", ACTIONS[second], " are both on ",
+                             chords[first].name)
+                            .c_str()};
+            }
+        }
     }
     chords_ = chords;
     return {};

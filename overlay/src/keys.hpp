@@ -11,7 +11,7 @@
 
 namespace perfring::detail {
 
-enum class Action : std::uint8_t { overlay, tools };
+enum class Action : std::uint8_t { overlay, tools, save };
 
 class KeyBindings {
 public:
@@ -33,7 +33,7 @@ private:
 
     static std::optional<Chord> parse_chord(std::string_view text);
 
-    std::array<Chord, 2> chords_{};
+    std::array<Chord, 3> chords_{};
 };
 
 } // namespace perfring::detail

@@ -4,7 +4,6 @@
 #include "overlay_state.hpp"
 #include "record/recorder.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -13,11 +12,12 @@ namespace detail {
 namespace {
 
 constexpr float NOTICE_SECONDS = 3;
+constexpr float READING_SECONDS = 8;
 
 } // namespace
 
 OverlayState::OverlayState(Profiler& profiler, const OverlayConfig& config)
-    : profiler_(profiler), mode_(config.mode), corner_(config.corner) {
+    : saver(Saver::of(profiler)), profiler_(profiler), mode_(config.mode), corner_(config.corner) {
     const char* const environment = std::getenv("PERFRING_KEYS");
     for (const auto& [source, text] :
          {std::pair("OverlayConfig::keys", config.keys), std::pair("PERFRING_KEYS", environment)}) {
@@ -45,6 +45,8 @@ bool OverlayState::handle_key(std::int32_t key, std::uint16_t modifiers, bool do
         next_mode();
     } else if (action == Action::tools) {
         toggle_debug_tools();
+    } else if (action == Action::save) {
+        save();
     }
     if (action || key == held_key_) {
         held_key_ = action ? key : 0;
@@ -63,13 +65,13 @@ void OverlayState::next_mode() noexcept {
     if (profiler_.debug_tools()) {
         set_mode(static_cast<OverlayMode>((static_cast<int>(mode_) + 1) % 3));
     } else {
-        notice_seconds_ = NOTICE_SECONDS;
+        say_whether_on();
     }
 }
 
 void OverlayState::toggle_debug_tools() noexcept {
     profiler_.set_debug_tools(!profiler_.debug_tools());
-    notice_seconds_ = NOTICE_SECONDS;
+    say_whether_on();
 }
 
 OverlayMode OverlayState::shown_mode() const noexcept {
@@ -77,43 +79,78 @@ OverlayMode OverlayState::shown_mode() const noexcept {
 }
 
 bool OverlayState::has_anything_to_draw() const noexcept {
-    return shown_mode() != OverlayMode::off || notice_seconds_ > 0;
+    return shown_mode() != OverlayMode::off || notice_.is_up() ||
+           (saver != nullptr && saver->stamp() != save_stamp_);
 }
 
-void OverlayState::draw_notice() {
-    notice_seconds_ -= std::min(ImGui::GetIO().DeltaTime, 0.25F);
-    Line text("Debug tools are ");
-    if (profiler_.debug_tools()) {
-        text << "on. " << keys_.name(Action::overlay) << " shows them.";
+void OverlayState::say_whether_on() noexcept {
+    if (!profiler_.debug_tools()) {
+        notice_.say(Line("Debug tools are off. ", keys_.name(Action::tools), " turns them on."),
+                    NOTICE_SECONDS);
     } else {
-        text << "off. " << keys_.name(Action::tools) << " turns them on.";
+        notice_.say(Line("Debug tools are on. ", keys_.name(Action::overlay), " shows them."),
+                    mode_ == OverlayMode::off ? NOTICE_SECONDS : 0);
     }
-    const Canvas canvas(ImGui::GetForegroundDrawList());
-    const Box box = place_in_corner({text_width(text) + em(1.5F), em(2.2F)}, corner_);
-    canvas.fill(box, SURFACE, 0.94F, em(0.3F));
-    canvas.text({box.left + em(0.75F), box.top + em(0.6F)}, TEXT, text);
+}
+
+void OverlayState::save() noexcept {
+    if (saver == nullptr || (!profiler_.debug_tools() && profiler_.current_frame() == 1)) {
+        say_whether_on();
+        return;
+    }
+    try {
+        const OwnAllocations own;
+        const bool frozen = shown_mode() == OverlayMode::panel && panel.frozen();
+        full_is_lent_ |= frozen;
+        const Outcome started = saver->save({}, frozen ? full_ : nullptr);
+        notice_.say(started ? "Saving a report…" : Line("Not saved: ", started.error).view(),
+                    READING_SECONDS);
+    } catch (const std::bad_alloc&) {
+        notice_.say("Not saved: there is not enough memory", READING_SECONDS, HITCH);
+    }
+}
+
+void OverlayState::watch_saver() {
+    if (saver == nullptr || saver->stamp() == save_stamp_) {
+        return;
+    }
+    save_stamp_ = saver->stamp();
+    const SaveStatus before = std::exchange(save_status_, saver->status());
+    if (save_status_.failed != before.failed) {
+        notice_.say(Line("Not saved: ", save_status_.error), READING_SECONDS, HITCH);
+    } else if (save_status_.saved != before.saved) {
+        notice_.say(Line("Saved a report to ", Printable{save_status_.folder}), READING_SECONDS);
+    }
+}
+
+void OverlayState::draw_panel() {
+    if (!full_ || !panel.frozen()) {
+        full_ = !full_ || std::exchange(full_is_lent_, false) ? std::make_shared<Capture>() : full_;
+        profiler_.capture(*full_);
+    }
+    const Panel::Wishes wishes = panel.draw(*full_);
+    if (wishes.budget_ms) {
+        profiler_.set_budget_ms(*wishes.budget_ms);
+    }
+    if (wishes.save) {
+        save();
+    }
 }
 
 void OverlayState::draw() {
+    watch_saver();
     const OverlayMode shown = shown_mode();
-    if (shown == OverlayMode::off) {
-        if (notice_seconds_ > 0) {
-            draw_notice();
-        }
-        return;
-    }
-    notice_seconds_ = 0;
     if (shown == OverlayMode::hud) {
         profiler_.capture(brief_, CaptureDetail::brief);
         hud_.draw(brief_, corner_);
-        return;
+    } else if (shown == OverlayMode::panel) {
+        draw_panel();
     }
-    if (!panel.frozen()) {
-        profiler_.capture(full_);
-    }
-    if (const std::optional<double> budget_ms = panel.draw(full_)) {
-        profiler_.set_budget_ms(*budget_ms);
-    }
+    // Clear of the HUD and the panel: above or below them.
+    const auto opposite = static_cast<Corner>(static_cast<unsigned>(corner_) ^ 2U);
+    notice_.draw(shown == OverlayMode::off
+                     ? corner_
+                     : (shown == OverlayMode::hud ? opposite : Corner::bottom_left));
 }
 
 } // namespace detail
@@ -146,6 +183,10 @@ void Overlay::next_mode() noexcept {
 
 void Overlay::toggle_debug_tools() noexcept {
     state_->toggle_debug_tools();
+}
+
+void Overlay::save() noexcept {
+    state_->save();
 }
 
 bool Overlay::handle_key(std::int32_t key, std::uint16_t modifiers, bool down,

@@ -3,8 +3,10 @@
 #include <perfring/overlay.hpp>
 
 #include "hud/hud.hpp"
+#include "hud/notice.hpp"
 #include "keys.hpp"
 #include "panel/panel.hpp"
+#include "report/save/saver.hpp"
 
 #include <cstdint>
 #include <string_view>
@@ -24,6 +26,7 @@ public:
     void set_mode(OverlayMode mode) noexcept;
     void next_mode() noexcept;
     void toggle_debug_tools() noexcept;
+    void save() noexcept;
     /// Needs an ImGui frame.
     void draw();
 
@@ -34,19 +37,25 @@ public:
     void report(std::string_view id, std::string_view text) const noexcept;
 
     Panel panel;
+    Saver* const saver; ///< null for a second Profiler
 
 private:
-    void draw_notice();
+    void say_whether_on() noexcept;
+    void watch_saver();
+    void draw_panel();
 
     Profiler& profiler_;
     OverlayMode mode_;
     Corner corner_;
     KeyBindings keys_;
     std::int32_t held_key_ = 0;
-    float notice_seconds_ = 0;
+    Notice notice_;
+    SaveStatus save_status_;
+    std::uint64_t save_stamp_ = 0;
     Hud hud_;
     Capture brief_;
-    Capture full_;
+    std::shared_ptr<Capture> full_;
+    bool full_is_lent_ = false; // to a report, which may be reading it still
 };
 
 } // namespace perfring::detail

@@ -31,6 +31,16 @@ expect 0 output '"traceEvents"' export run.jsonl --chrome -
 expect 1 errors 'run.jsonl exists' export run.jsonl --csv run.jsonl
 cmp run.jsonl "$2" || fail "the input was overwritten"
 expect 1 errors 'No space left' export run.jsonl --csv /dev/full
+expect 0 output '1 hitch' report run.jsonl --png a.png --svg a.svg --html a.html
+[ "$(identify -format %wx%h a.png)" = 1600x900 ] || fail "the picture's size"
+convert a.png -resize 50% half.png
+[[ $(read_picture half.png 800x450+0+0) =~ worst56.0msatframe22.*update/ai,ontheCPU ]] ||
+    fail "the picture cannot be read at half size"
+expect 0 output '>1 hitch in 456 ms; worst 56.0 ms at frame 22</text>' report run.jsonl --svg -
+expect 1 errors 'a.png exists' report run.jsonl --html b.html --png a.png
+[ ! -e b.html ] || fail "a refused command left a file"
+expect 1 errors 'two outputs' report run.jsonl --png b --svg b
+expect 1 errors 'name one file' report run.jsonl run.jsonl --png b.png
 expect 1 errors 'no heap snapshots' heap frames.csv
 expect 1 errors '--frames' report run.jsonl --frames 9:3
 expect 1 errors 'budget must be' report run.jsonl --budget-ms -5

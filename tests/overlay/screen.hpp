@@ -37,7 +37,7 @@ struct Screen : Rig {
         if (log) {
             ImGui::LogToClipboard(0);
         }
-        overlay.draw();
+        instead ? instead() : overlay.draw();
         ImGui::LogFinish();
         ImGui::Render();
     }
@@ -70,6 +70,7 @@ struct Screen : Rig {
     }
 
     Overlay overlay;
+    std::function<void()> instead; ///< of the overlay
     std::string text;
 };
 

@@ -2,6 +2,7 @@
 #include <perfring/sdl.hpp>
 
 #include "support/rig.hpp"
+#include "support/scratch.hpp"
 #include "support/worker.hpp"
 
 #include <SDL.h>
@@ -283,4 +284,34 @@ TEST_CASE("a render thread has GPU time from its first pass") {
     }
     CHECK(game.profiler.capture().frames()[5].gpu_passes.size() == 1);
     CHECK(game.said.empty());
+}
+
+TEST_CASE("F4's screenshot is the game's picture the right way up and leaves its state alone") {
+    const Scratch scratch;
+    SdlGame game;
+    REQUIRE(configure_saving(game.profiler, {.folder = scratch.folder}));
+    game.overlay.set_mode(OverlayMode::hud);
+    glClearColor(0, 0, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 600, 1203, 101);
+    glClearColor(1, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    leave_a_mess();
+    const std::vector<GLint> before = gl_state();
+    CHECK_FALSE(game.key(SDL_KEYDOWN, SDLK_F4));
+    game.play(8);
+    CHECK(gl_state() == before);
+    CHECK(glGetError() == GL_NO_ERROR);
+    game.profiler.flush();
+
+    int width = 0;
+    int height = 0;
+    const std::string path = save_status(game.profiler).folder + "/screenshot.png";
+    const std::unique_ptr<stbi_uc, void (*)(void*)> rgb(
+        stbi_load(path.c_str(), &width, &height, nullptr, 3), stbi_image_free);
+    REQUIRE(std::pair(width, height) == std::pair(1203, 701));
+    CHECK(rgb.get()[(50 * 1203 + 50) * 3] == 255);
+    CHECK(rgb.get()[(700 * 1203 + 1202) * 3 + 2] == 255);
+    CHECK(game.settled().details().height == 701);
 }

@@ -3,6 +3,7 @@
 #include <perfring/frame.hpp>
 #include <perfring/heap.hpp>
 #include <perfring/hitch.hpp>
+#include <perfring/run_details.hpp>
 #include <perfring/summary.hpp>
 
 #include <cstdint>
@@ -37,6 +38,8 @@ public:
     Capture(const Capture&) = delete;
     Capture& operator=(const Capture&) = delete;
 
+    /// Empty in a brief capture.
+    [[nodiscard]] const RunDetails& details() const noexcept;
     [[nodiscard]] const RunSummary& summary() const noexcept;
     /// The contiguous frames that are still at hand, oldest first.
     [[nodiscard]] std::span<const FrameRecord> frames() const noexcept;

@@ -49,6 +49,9 @@ struct Config {
     /// An engine's own heap counter. Left empty, perfring::heap is used if it is linked.
     MemoryScopes memory{};
     DiagnosticSink diagnostics{};
+    /// What is being played, such as a level or a benchmark scene. Budgets are chosen by it, and a
+    /// comparison warns when it differs.
+    std::string workload{};
 };
 
 } // namespace perfring

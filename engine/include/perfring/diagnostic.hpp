@@ -5,7 +5,7 @@
 
 namespace perfring {
 
-/// Something went wrong or was lost. A Profiler says each `id` once.
+/// Something went wrong or was lost. A Profiler says each `id` once, except "report-saved".
 struct Diagnostic {
     std::string_view id;   ///< stable, such as "thread-buffer-full"
     std::string_view text; ///< what happened and the cure; lasts for the call

@@ -13,7 +13,9 @@
 #include <perfring/outcome.hpp>
 #include <perfring/percentile.hpp>
 #include <perfring/profiler.hpp>
+#include <perfring/report.hpp> // declared here, and defined where perfring::report is linked
 #include <perfring/ring.hpp>
+#include <perfring/run_details.hpp>
 #include <perfring/span.hpp>
 #include <perfring/span_event.hpp>
 #include <perfring/summary.hpp>

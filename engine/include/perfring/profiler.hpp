@@ -63,8 +63,7 @@ public:
 
     /// Replaces the callback. It is called from end_frame() or flush(), once for each hitch or
     /// slowdown, when that has ended and settled. The Hitch lasts for the call. Its time is the
-    /// span
-    /// "(on_hitch)", and it is not called for a hitch that it caused itself.
+    /// span "(on_hitch)", and it is not called for a hitch that it caused itself.
     void on_hitch(std::function<void(const Hitch&)> callback);
 
     /// Any thread. The number that the frame in progress will have.
@@ -74,8 +73,13 @@ public:
     void set_gpu_time(std::uint64_t frame, std::uint64_t gpu_ns,
                       std::span<const GpuPass> passes = {}) noexcept;
 
+    /// Any thread. Names the GPU and the picture's size, for reports. SdlOverlay calls it for you.
+    /// Copies up to 127 bytes of the name.
+    void set_display(std::string_view gpu, std::uint32_t width, std::uint32_t height) noexcept;
+
     /// Settles every frame, without waiting any longer for its GPU time. Then waits until the
-    /// trace has them all, unless its file takes nothing for two seconds.
+    /// trace has them all and a report that is being saved is done, unless a file takes nothing for
+    /// two seconds.
     void flush();
 
 private:

@@ -24,13 +24,14 @@ struct ReadOptions {
     double budget_ms = 0;
     /// Called now and then with the share of the file that has been read, from 0 to 1.
     std::function<void(double)> progress{};
+    /// Off, the Capture has the summary, the verdicts and only the last frame, and is made sooner.
+    bool keep_frames = true;
 };
 
 struct [[nodiscard]] ReadResult {
     /// After an error, it has whatever came before the damage.
     Capture capture{};
-    std::string format{};  ///< "perfring trace", "MangoHud log", ...
-    std::string program{}; ///< empty if the file does not say
+    std::string format{}; ///< "perfring trace", "MangoHud log", ...
     /// Each is one printable line, which starts with the file's name.
     std::vector<std::string> warnings{};
     std::string error{};

@@ -19,6 +19,8 @@ struct TimeStats {
     std::optional<std::uint64_t> p99_ns{}; ///< from 100 samples
     std::optional<std::uint64_t> max_ns{};
     bool exact = true; ///< false if the percentiles come from a histogram, within 0.8%
+    /// The mean of the slowest 1%, from 100 samples. A histogram does not give it.
+    std::optional<double> slowest_mean_ns{};
 };
 
 /// Every stretch of the run that had one name. Section 0 has none, and precedes the others.

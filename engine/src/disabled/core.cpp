@@ -1,5 +1,6 @@
 // perfring::disabled: the same functions, doing nothing, so that a game needs no #if.
 #include <perfring/profiler.hpp>
+#include <perfring/report.hpp>
 
 // NOLINTBEGIN(performance-unnecessary-value-param)
 namespace perfring {
@@ -32,6 +33,10 @@ std::span<const PathInfo> Capture::paths() const noexcept { return {}; }
 std::string Capture::path_text(std::uint32_t) const { return {}; }
 std::span<const std::string_view> Capture::threads() const noexcept { return {}; }
 std::span<const HeapSnapshot> Capture::heap_snapshots() const noexcept { return {}; }
+const RunDetails& Capture::details() const noexcept {
+    static const RunDetails none;
+    return none;
+}
 const RunSummary& Capture::summary() const noexcept {
     static const RunSummary none;
     return none;
@@ -53,11 +58,21 @@ HeapSnapshot Profiler::heap_snapshot() const { return {}; }
 void Profiler::on_hitch(std::function<void(const Hitch&)>) {}
 std::uint64_t Profiler::current_frame() const noexcept { return 1; }
 void Profiler::set_gpu_time(std::uint64_t, std::uint64_t, std::span<const GpuPass>) noexcept {}
+void Profiler::set_display(std::string_view, std::uint32_t, std::uint32_t) noexcept {}
 void Profiler::flush() {}
 const PerfRing& Profiler::ring() const noexcept {
     static constexpr PerfRing NONE;
     return NONE;
 }
+
+Outcome configure_saving(Profiler&, const SaveSettings&) { return {}; }
+Outcome save_report(Profiler&, Screenshot) { return {"perfring is compiled out"}; }
+SaveStatus save_status(Profiler&) { return {}; }
+std::string png_of(const Capture&) { return {}; }
+std::string svg_of(const Capture&) { return {}; }
+std::string html_of(const Capture&) { return {}; }
+std::string markdown_of(const Capture&) { return {}; }
+std::string trace_of(const Capture&) { return {}; }
 // clang-format on
 
 } // namespace perfring

@@ -54,6 +54,12 @@ std::string program_name() {
     return program_invocation_short_name;
 }
 
+void lower_thread_priority() noexcept {
+    // On Linux, a thread has a nice value of its own. Any lower, and a busy game would starve it.
+    const auto thread = static_cast<id_t>(gettid());
+    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + 5);
+}
+
 std::size_t usable_size(void* block) noexcept {
     return malloc_usable_size(block);
 }

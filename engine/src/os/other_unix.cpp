@@ -27,6 +27,8 @@ std::string program_name() {
 #endif
 }
 
+void lower_thread_priority() noexcept {}
+
 std::size_t usable_size(void* block) noexcept {
 #if defined(__APPLE__)
     return malloc_size(block);

@@ -73,6 +73,7 @@ bool Thread::running() const noexcept {
 void Thread::detach() noexcept {
     if (running()) {
         pthread_detach(std::bit_cast<pthread_t>(handle_));
+        process_ = 0;
     }
 }
 

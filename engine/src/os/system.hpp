@@ -23,6 +23,9 @@ struct Machine {
 Machine describe_machine();
 std::string program_name();
 
+/// The calling thread yields to the game from now on, where the system allows.
+void lower_thread_priority() noexcept;
+
 /// At least the size that `block` was allocated with.
 std::size_t usable_size(void* block) noexcept;
 /// Null on failure. The block is freed by std::free.

@@ -1,4 +1,5 @@
 #include "read/cells.hpp"
+#include "read/event_list.hpp"
 #include "read/json_fields.hpp"
 #include "record/lane.hpp"
 
@@ -12,6 +13,7 @@ namespace perfring::detail {
 namespace {
 
 constexpr std::size_t MAX_BYTES = std::size_t{512} << 20U;
+constexpr std::size_t MAX_NESTING = 256;
 
 struct Slice {
     std::string_view name;
@@ -33,14 +35,15 @@ std::int64_t ns_of(const Fields& event, std::string_view key) {
     const std::optional<Element> value = event.find(key);
     const std::optional<double> us =
         value && value->is_string() ? number_in(event.text(key)) : event.real(key);
-    if (!us || std::abs(*us) > 4e15) {
+    if (!us || std::abs(*us) > 3e15) {
         throw Damage(in_quotes(key) + " is not a time in microseconds");
     }
     // In two parts, since a double of nanoseconds since 1970 would lose the last few.
     return static_cast<std::int64_t>(*us) * 1000 + std::llround((*us - std::trunc(*us)) * 1000);
 }
 
-void take_event(const Fields& event, const std::string& frame_span, Tracks& tracks) {
+void take_event(const Fields& event, const Reading& reading, Tracks& tracks) {
+    const std::string& frame_span = reading.options.frame_span;
     const auto id = [&](std::string_view key) {
         const std::optional<Element> value = event.find(key);
         return value ? simdjson::minify(*value) : std::string();
@@ -50,21 +53,22 @@ void take_event(const Fields& event, const std::string& frame_span, Tracks& trac
         return;
     }
     Track& track = tracks[id("pid") + " " + id("tid")];
-    const std::string_view name = event.text("name");
+    const std::string_view name = reading.run.keep(event.text("name"));
     if (phase == "M") {
         const std::optional<Fields> arguments = event.find<Fields>("args");
-        track.name = name == "thread_name" && arguments ? arguments->text("name") : track.name;
+        track.name = name == "thread_name" && arguments ? reading.run.keep(arguments->text("name"))
+                                                        : track.name;
     } else if (phase != "E") {
         const bool is_frame = frame_span.empty() ? simplified(name) == "frame"
                                                  : name.find(frame_span) != std::string_view::npos;
         const std::int64_t start_ns = ns_of(event, "ts");
-        if (phase == "B") {
-            track.open.push_back(track.slices.size());
-        }
         track.slices.push_back(
             {name, start_ns,
              phase == "B" ? INT64_MAX : start_ns + std::max<std::int64_t>(ns_of(event, "dur"), 0),
              is_frame});
+        if (phase == "B") {
+            track.open.push_back(track.slices.size() - 1);
+        }
     } else if (!track.open.empty()) {
         Slice& slice = track.slices[track.open.back()];
         slice.end_ns = std::max(ns_of(event, "ts"), slice.start_ns);
@@ -138,7 +142,7 @@ void Dealer::clip_to_frames(const Slice& slice, StoredSpan span) {
 }
 
 void Dealer::deal(Track& track, std::uint16_t thread) {
-    run_.name_thread(thread, run_.keep(track.name));
+    run_.name_thread(thread, track.name);
     std::ranges::stable_sort(track.slices, [](const Slice& a, const Slice& b) {
         return std::tie(a.start_ns, b.end_ns) < std::tie(b.start_ns, a.end_ns);
     });
@@ -155,8 +159,8 @@ void Dealer::deal(Track& track, std::uint16_t thread) {
             around.empty() ? std::pair(INT64_MAX, 0U) : around.back();
         std::uint32_t& path = paths_[{parent, thread == 0, slice.name}];
         if (path == 0) {
-            path = run_.add_path(
-                {.parent = parent, .name = run_.keep(slice.name), .frame_thread = thread == 0});
+            path =
+                run_.add_path({.parent = parent, .name = slice.name, .frame_thread = thread == 0});
         }
         slice.end_ns = std::min(slice.end_ns, parent_end_ns);
         clip_to_frames(slice, {0, 0, path, thread, static_cast<std::uint8_t>(around.size()), 0});
@@ -174,72 +178,90 @@ void Dealer::add_frames() {
     }
 }
 
-/// A writer that was killed leaves the list of events open, which the format allows.
-simdjson::simdjson_result<Element> parse_and_close(simdjson::dom::parser& parser, std::string& text,
-                                                   const Reading& reading) {
-    const auto whole = parser.parse(text);
-    if (whole.error() == simdjson::SUCCESS) {
-        return whole;
+/// Returns what stopped it, if anything did.
+std::string read_events(const Reading& reading, Tracks& tracks) {
+    std::string text = reading.source.rest(MAX_BYTES);
+    const std::size_t size = text.size();
+    text.append(LineSource::PADDING, ' ');
+    EventList events(std::string_view(text).substr(0, size));
+    simdjson::dom::parser parser;
+    if (parser.allocate(4096, MAX_NESTING) != simdjson::SUCCESS) {
+        throw std::bad_alloc();
     }
-    const std::string_view ending = text[text.find_first_of("[{")] == '[' ? "]" : "]}";
-    for (int attempt = 0; attempt < 4 && text.rfind('}') != std::string::npos; ++attempt) {
-        const std::size_t end = text.rfind('}');
-        text.resize(end + 1);
-        if (const auto closed = parser.parse(text.append(ending));
-            closed.error() == simdjson::SUCCESS) {
-            reading.warn("it ends in the middle of its events; those before were read");
-            return closed;
+    try {
+        while (const std::optional<std::string_view> event = events.next()) {
+            Element element;
+            if (const simdjson::error_code error =
+                    parser.parse(event->data(), event->size(), false).get(element)) {
+                refuse_json(error, MAX_NESTING);
+            }
+            take_event(Fields(element, "an event"), reading, tracks);
         }
-        text.resize(end);
+    } catch (const Damage& damage) {
+        return "line " + std::to_string(events.line_number()) + ": " + damage.what();
     }
-    return whole;
+    if (events.is_torn()) {
+        reading.warn("it ends in the middle of its events; those before were read");
+    }
+    return {};
+}
+
+/// Where each frame starts, and where the last ends.
+std::vector<std::int64_t> frame_edges(const Track& track, bool events_are_frames) {
+    std::vector<std::int64_t> edges_ns;
+    const Slice* last = nullptr;
+    for (const Slice& slice : track.slices) {
+        if (slice.is_frame) {
+            edges_ns.push_back(slice.start_ns);
+            last = last == nullptr || slice.start_ns > last->start_ns ? &slice : last;
+        }
+    }
+    std::ranges::sort(edges_ns);
+    // Only if each lasts until the next can the last one's own end be taken for its frame's.
+    const bool touch =
+        events_are_frames && std::ranges::all_of(track.slices, [&](const Slice& slice) {
+            return !slice.is_frame || &slice == last ||
+                   std::ranges::binary_search(edges_ns, slice.end_ns);
+        });
+    if (touch && last != nullptr && last->end_ns != INT64_MAX && last->end_ns > last->start_ns) {
+        edges_ns.push_back(last->end_ns);
+    }
+    return edges_ns;
 }
 
 } // namespace
 
 void read_chrome(const Reading& reading) {
     reading.result.format = "Chrome trace";
-    std::string text = reading.source.rest(MAX_BYTES);
-    simdjson::dom::parser parser;
-    Element root;
-    if (const simdjson::error_code error = parse_and_close(parser, text, reading).get(root)) {
-        throw Refusal(std::string("it is not JSON: ") + simdjson::error_message(error));
-    }
-    const std::optional<Element> events =
-        root.is_array() ? root : Fields(root, "the file").find("traceEvents");
-    if (!events) {
-        throw Refusal(
-            "it is JSON, but neither a perfring trace nor a Chrome trace with \"traceEvents\"");
-    }
     Tracks tracks;
-    for (const Element event : as<simdjson::dom::array>(*events, "traceEvents")) {
-        take_event(Fields(event, "an event"), reading.options.frame_span, tracks);
-    }
-
+    const std::string damage = read_events(reading, tracks);
     const auto frames_in = [](const auto& entry) {
         return std::ranges::count_if(entry.second.slices, &Slice::is_frame);
     };
     const auto main = std::ranges::max_element(tracks, {}, frames_in);
-    if (main == tracks.end() || frames_in(*main) < 2) {
+    std::vector<std::int64_t> edges_ns;
+    if (main != tracks.end()) {
+        edges_ns = frame_edges(main->second, reading.options.frame_span.empty());
+    }
+    if (edges_ns.size() < 2) {
+        if (!damage.empty()) {
+            throw Damage(damage);
+        }
         refuse_for_want_of_frames(tracks, reading.options.frame_span);
     }
-    std::vector<std::int64_t> edges_ns;
-    for (const Slice& slice : main->second.slices) {
-        if (slice.is_frame) {
-            edges_ns.push_back(slice.start_ns);
-        }
-    }
-    std::ranges::sort(edges_ns);
     Dealer dealer(reading.run, std::move(edges_ns));
     dealer.deal(main->second, 0);
     std::uint64_t threads = 0;
     for (auto& [key, track] : tracks) {
         if (key != main->first && !track.slices.empty()) {
-            reading.run.name_thread(++threads);
+            reading.run.meet_thread(++threads);
             dealer.deal(track, static_cast<std::uint16_t>(threads));
         }
     }
     dealer.add_frames();
+    if (!damage.empty()) {
+        throw Damage(damage);
+    }
 }
 
 } // namespace perfring::detail

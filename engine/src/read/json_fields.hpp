@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <optional>
 
 namespace perfring::detail {
@@ -15,15 +16,45 @@ static_assert(LineSource::PADDING >= simdjson::SIMDJSON_PADDING);
 
 using Element = simdjson::dom::element;
 
+[[noreturn]] inline void refuse_value(Element element, std::string_view key) {
+    throw Damage(in_quotes(key) + " cannot be " + in_quotes(simdjson::minify(element)));
+}
+
+[[noreturn]] inline void refuse_missing(std::string_view key) {
+    throw Damage(in_quotes(key) + " is missing");
+}
+
+[[noreturn]] inline void refuse_json(simdjson::error_code error, std::size_t max_nesting) {
+    throw Damage(error == simdjson::DEPTH_ERROR
+                     ? "it is nested past the limit of " + std::to_string(max_nesting)
+                     : std::string("it is not JSON: ") + simdjson::error_message(error));
+}
+
+/// Its comparison with a literal compiles to a test of the length and one or two of the letters.
+struct Key {
+    std::string_view text;
+
+    template <std::size_t N>
+    bool operator==(const char (&literal)[N]) const noexcept {
+        return text.size() == N - 1 && std::memcmp(text.data(), literal, N - 1) == 0;
+    }
+};
+
+/// The Enum that `names` has this text for. One from a later release is taken as the first.
+template <class Enum, std::size_t N>
+Enum choice_of(std::string_view text, const std::array<std::string_view, N>& names) noexcept {
+    return static_cast<Enum>(magnitude(std::ranges::find(names, text) - names.begin()) % N);
+}
+
 template <class Value>
-Value as(Element element, std::string_view key) {
+[[gnu::always_inline]] inline Value as(Element element, std::string_view key) {
     Value value{};
     bool valid = element.get(value) == simdjson::SUCCESS;
     if constexpr (std::is_same_v<Value, std::uint64_t>) {
         valid = valid && value <= MAX_NS;
     }
     if (!valid) {
-        throw Damage(in_quotes(key) + " cannot be " + in_quotes(simdjson::minify(element)));
+        refuse_value(element, key);
     }
     return value;
 }
@@ -65,7 +96,7 @@ public:
         if (const std::optional<Value> value = find<Value>(key)) {
             return *value;
         }
-        throw Damage(in_quotes(key) + " is missing");
+        refuse_missing(key);
     }
 
     [[nodiscard]] std::uint64_t number(std::string_view key) const {
@@ -76,12 +107,10 @@ public:
     [[nodiscard]] std::string_view text(std::string_view key) const {
         return find<std::string_view>(key).value_or("");
     }
-    /// The Enum that `names` has this text for. One from a later release is taken as the first.
     template <class Enum, std::size_t N>
     [[nodiscard]] Enum choice(std::string_view key,
                               const std::array<std::string_view, N>& names) const {
-        return static_cast<Enum>(magnitude(std::ranges::find(names, text(key)) - names.begin()) %
-                                 N);
+        return choice_of<Enum>(text(key), names);
     }
 
     /// Calls `take` with each item of an array, as an Element or as Fields.
@@ -97,12 +126,12 @@ public:
             }
         }
     }
-    /// Calls `take` with each name and value of an object.
-    template <class Value, class Take>
-    void each_named(std::string_view key, Take take) const {
-        if (const auto items = find<simdjson::dom::object>(key)) {
-            for (const simdjson::dom::key_value_pair item : *items) {
-                take(item.key, as<Value>(item.value, key));
+    /// Calls `take` with each Key and Element, in the file's order.
+    template <class Take>
+    void walk(Take take) const {
+        for (const simdjson::dom::key_value_pair item : object_) {
+            if (!item.value.is_null()) {
+                take(Key{item.key}, item.value);
             }
         }
     }

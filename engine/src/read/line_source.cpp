@@ -1,5 +1,7 @@
 #include "read/line_source.hpp"
 
+#include "stats/arithmetic.hpp"
+
 #include <zlib.h>
 
 #include <algorithm>
@@ -11,7 +13,7 @@
 namespace perfring::detail {
 namespace {
 
-constexpr unsigned BLOCK_BYTES = 1U << 20U;
+constexpr unsigned BLOCK_BYTES = 1U << 18U; // small enough to stay in the cache;
 
 void append_utf8(std::string& text, char32_t code) {
     const unsigned more =
@@ -25,13 +27,13 @@ void append_utf8(std::string& text, char32_t code) {
 } // namespace
 
 LineSource::LineSource(const std::string& path, std::function<void(double)> progress)
-    : file_(gzopen(path.c_str(), "rb"), gzclose), progress_(std::move(progress)),
-      block_(BLOCK_BYTES, '\0'), text_(PADDING, ' ') {
+    : file_(gzopen(path.c_str(), "rb"), gzclose), progress_(std::move(progress)) {
     if (!file_) {
         throw Refusal(std::generic_category().message(errno));
     }
     std::error_code no_size;
     file_bytes_ = std::filesystem::file_size(path, no_size);
+    file_bytes_ = no_size ? 0 : file_bytes_;
     if (std::filesystem::is_directory(path, no_size)) {
         throw Refusal("it is a folder; name the files in it");
     }
@@ -43,7 +45,7 @@ LineSource::LineSource(const std::string& path, std::function<void(double)> prog
 }
 
 std::string_view LineSource::unread() const noexcept {
-    return std::string_view(text_).substr(start_, text_.size() - PADDING - start_);
+    return std::string_view(text_).substr(start_, end_ - start_);
 }
 
 void LineSource::choose_encoding(std::string_view& bytes) noexcept {
@@ -62,7 +64,8 @@ void LineSource::choose_encoding(std::string_view& bytes) noexcept {
     }
 }
 
-void LineSource::append_utf16(std::string_view bytes) {
+std::string LineSource::from_utf16(std::string_view bytes) {
+    std::string text;
     const std::size_t high = encoding_ == Encoding::utf16_little ? 1 : 0;
     // A block is of an even size unless it is the last.
     for (; bytes.size() >= 2; bytes.remove_prefix(2)) {
@@ -70,15 +73,26 @@ void LineSource::append_utf16(std::string_view bytes) {
                               static_cast<unsigned char>(bytes[1 - high]);
         const char32_t before = std::exchange(high_surrogate_, unit >> 10U == 0x36 ? unit : 0);
         if (unit >> 10U == 0x37 && before != 0) {
-            append_utf8(text_, 0x10000 + ((before & 0x3FFU) << 10U | (unit & 0x3FFU)));
+            append_utf8(text, 0x10000 + ((before & 0x3FFU) << 10U | (unit & 0x3FFU)));
         } else if (high_surrogate_ == 0) {
-            append_utf8(text_, unit);
+            append_utf8(text, unit);
         }
     }
+    return text;
+}
+
+void LineSource::make_room(std::size_t bytes) {
+    text_.resize(std::max(text_.size(), end_ + bytes + PADDING));
 }
 
 bool LineSource::fill() {
-    const int size = gzread(file_.get(), block_.data(), BLOCK_BYTES);
+    // What is unread moves to the front, and the next block is read in behind it.
+    if (start_ != 0) {
+        end_ = magnitude(std::ranges::copy(unread(), text_.begin()).out - text_.begin());
+        start_ = 0;
+    }
+    make_room(BLOCK_BYTES);
+    const int size = gzread(file_.get(), &text_[end_], BLOCK_BYTES);
     if (size <= 0) {
         int status = Z_OK;
         gzerror(file_.get(), &status);
@@ -89,18 +103,18 @@ bool LineSource::fill() {
         }
         return false;
     }
-    std::string_view bytes(block_.data(), static_cast<std::size_t>(size));
+    std::string_view bytes(&text_[end_], static_cast<std::size_t>(size));
     if (encoding_ == Encoding::unknown) {
         choose_encoding(bytes);
+        start_ = end_ = static_cast<std::size_t>(size) - bytes.size();
     }
-    text_.resize(text_.size() - PADDING);
-    text_.erase(0, std::exchange(start_, 0));
     if (encoding_ == Encoding::utf8) {
-        text_ += bytes;
+        end_ += bytes.size();
     } else {
-        append_utf16(bytes);
+        const std::string decoded = from_utf16(bytes);
+        make_room(decoded.size());
+        text_.replace(std::exchange(end_, end_ + decoded.size()), decoded.size(), decoded);
     }
-    text_.append(PADDING, ' ');
     if (progress_ && file_bytes_ != 0) {
         progress_(static_cast<double>(gzoffset(file_.get())) / static_cast<double>(file_bytes_));
     }
@@ -138,9 +152,9 @@ std::string LineSource::rest(std::size_t most_bytes) {
                           " MB for its format");
         }
     }
-    text_.resize(text_.size() - PADDING);
+    text_.resize(std::exchange(end_, 0));
     text_.erase(0, std::exchange(start_, 0));
-    return std::exchange(text_, std::string(PADDING, ' '));
+    return std::exchange(text_, {});
 }
 
 } // namespace perfring::detail

@@ -31,12 +31,14 @@ public:
 
     LineSource(const std::string& path, std::function<void(double)> progress);
 
-    /// What is coming, up to a megabyte, without taking it.
+    /// What is coming, up to 256 KB, without taking it.
     [[nodiscard]] std::string_view peek() const noexcept { return unread(); }
     /// It lasts until the next call. None at the end.
     [[nodiscard]] std::optional<std::string_view> next();
     [[nodiscard]] std::string rest(std::size_t most_bytes);
 
+    /// As it lies on the disk; 0 for a pipe.
+    [[nodiscard]] std::uint64_t file_bytes() const noexcept { return file_bytes_; }
     /// Of the line that was returned last, from 1.
     [[nodiscard]] std::uint64_t line_number() const noexcept { return line_number_; }
     /// Whether that line had no ending, as when its writer was killed.
@@ -49,14 +51,15 @@ private:
     /// False at the end.
     bool fill();
     void choose_encoding(std::string_view& bytes) noexcept;
-    void append_utf16(std::string_view bytes);
+    [[nodiscard]] std::string from_utf16(std::string_view bytes);
+    void make_room(std::size_t bytes);
 
     std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
     std::function<void(double)> progress_;
     std::uint64_t file_bytes_ = 0;
-    std::string block_;
-    std::string text_; // ends in PADDING bytes that are not the file's
+    std::string text_; // has at least PADDING bytes past `end_`
     std::size_t start_ = 0;
+    std::size_t end_ = 0;
     Encoding encoding_ = Encoding::unknown;
     char32_t high_surrogate_ = 0;
     char line_end_ = '\n';

@@ -56,7 +56,7 @@ void read_into(ReadResult& result, const std::string& path, const ReadOptions& o
         throw Refusal("the budget must be from 0 to 60,000 ms");
     }
     LineSource source(path, options.progress);
-    RunBuilder run(options);
+    RunBuilder run(options, source.file_bytes());
     try {
         reader_for(source.peek())({source, run, options, result});
     } catch (const Damage& damage) {

@@ -17,7 +17,7 @@ struct Reading {
     LineSource& source;
     RunBuilder& run;
     const ReadOptions& options;
-    ReadResult& result; ///< for its format, program and warnings
+    ReadResult& result; ///< for its format and warnings
 
     template <class... Parts>
     void warn(const Parts&... parts) const {

@@ -22,8 +22,9 @@ bool selects_frames(const ReadOptions& options) noexcept {
 
 } // namespace
 
-RunBuilder::RunBuilder(const ReadOptions& options)
-    : options_(options), data_(data_of(capture_)), storage_(std::make_shared<RunStorage>()),
+RunBuilder::RunBuilder(const ReadOptions& options, std::uint64_t file_bytes)
+    : options_(options), data_(data_of(capture_)),
+      storage_(std::make_shared<RunStorage>(options.keep_frames ? file_bytes : 0)),
       depths_(COLLECTION_PATH + 1), totals_(std::make_unique<RunTotals>(MAX_PATHS)),
       budget_ns_(from_ms(options.budget_ms)), judge_(Config().hitch_factor) {
     data_.loaded = storage_;
@@ -64,6 +65,8 @@ std::uint32_t RunBuilder::add_section(std::string_view name, bool expect_slow) {
 void RunBuilder::judge_by(std::uint64_t budget_ns, double hitch_factor) {
     budget_ns_ = options_.budget_ms != 0 ? budget_ns_ : budget_ns;
     judge_ = FrameJudge(hitch_factor);
+    data_.details.budget_ns = budget_ns_;
+    data_.details.hitch_factor = hitch_factor;
 }
 
 bool RunBuilder::is_chosen(std::uint64_t frame, std::uint32_t section) const noexcept {
@@ -120,12 +123,11 @@ void RunBuilder::judge(FrameRecord& frame) {
     take_new_verdicts();
 }
 
-void RunBuilder::add_frame(FrameRecord frame, std::span<const StoredSpan> spans) {
+void RunBuilder::admit(FrameRecord& frame, std::span<const StoredSpan> spans) {
     if (frame.frame <= last_frame_) {
         throw Damage("frame " + std::to_string(frame.frame) + " is out of order");
     }
     last_frame_ = frame.frame;
-    ++frames_seen_;
     if (section_starts_.empty() || section_starts_.rbegin()->second != frame.section) {
         section_starts_[frame.frame] = frame.section;
     }
@@ -133,6 +135,16 @@ void RunBuilder::add_frame(FrameRecord frame, std::span<const StoredSpan> spans)
     if (frame.paths.empty() && !spans.empty()) {
         sum_paths(frame, spans);
     }
+}
+
+void RunBuilder::add_context(FrameRecord frame, std::span<const StoredSpan> spans) {
+    admit(frame, spans);
+    context_.push_back(storage_->keep(frame));
+}
+
+void RunBuilder::add_frame(FrameRecord frame, std::span<const StoredSpan> spans) {
+    admit(frame, spans);
+    ++frames_seen_;
     // Frames that were not chosen still make the typical of those that were.
     judge(frame);
     if (!is_chosen(frame.frame, frame.section)) {
@@ -140,12 +152,16 @@ void RunBuilder::add_frame(FrameRecord frame, std::span<const StoredSpan> spans)
     }
     totals_->add(frame);
     if (frame.status != FrameStatus::pause) {
-        times_ns_.push_back(frame.times.frame_ns);
+        times_.add(frame);
         if (frame.times.gpu_ns) {
             totals_->add_gpu(*frame.times.gpu_ns);
         }
     }
-    storage_->add(frame);
+    if (options_.keep_frames) {
+        storage_->add(frame);
+    } else {
+        last_chosen_ = frame;
+    }
 }
 
 void RunBuilder::add_hitch(const Hitch& hitch) {
@@ -159,6 +175,11 @@ void RunBuilder::add_snapshot(HeapSnapshot snapshot) {
         std::erase_if(all, [&](const HeapSnapshot&) { return odd = !odd; });
     }
     all.push_back(std::move(snapshot));
+}
+
+void RunBuilder::set_summary(RunSummary summary, bool stands_for_all) {
+    stored_summary_ = std::move(summary);
+    summary_stands_for_all_ = stands_for_all;
 }
 
 void RunBuilder::choose_hitches() {
@@ -175,18 +196,16 @@ void RunBuilder::choose_hitches() {
     });
     std::ranges::stable_sort(data_.hitches, {}, &Hitch::frame);
     for (Hitch& hitch : data_.hitches) {
-        hitch.frames = frames_between(data_.frames, excess(hitch.first_frame, 2),
-                                      hitch.first_frame + hitch.frame_count + 1);
+        const auto among = [&](std::span<const FrameRecord> frames) {
+            return frames_between(frames, excess(hitch.first_frame, 2),
+                                  hitch.first_frame + hitch.frame_count + 1);
+        };
+        hitch.frames = storage_->join(among(context_), among(data_.frames));
     }
 }
 
-void RunBuilder::summarise() {
+void RunBuilder::tally_hitches() {
     RunSummary& summary = data_.summary;
-    totals_->write_counts(summary);
-    totals_->write_figures(summary, data_.paths.size());
-    make_exact(summary, data_.frames, data_.scratch);
-    summary.frame = time_stats(times_ns_);
-
     std::map<std::uint32_t, GroupTally> groups;
     for (const Hitch& hitch : data_.hitches) {
         summary.hitches += hitch.kind == HitchKind::hitch ? 1 : 0;
@@ -203,7 +222,20 @@ void RunBuilder::summarise() {
         summary.hitch_groups.push_back(tally.group(path, 0));
     }
     std::ranges::stable_sort(summary.hitch_groups, std::greater{}, &HitchGroup::lost_ns);
+}
 
+void RunBuilder::summarise() {
+    RunSummary& summary = data_.summary;
+    if (stored_summary_ && summary_stands_for_all_ && !selects_frames(options_) && !tracker_) {
+        summary = std::move(*stored_summary_);
+        summary.paths.resize(data_.paths.size());
+        summary.sections.resize(std::max(summary.sections.size(), totals_->sections().size()));
+        return;
+    }
+    totals_->write_counts(summary);
+    totals_->write_figures(summary, data_.paths.size());
+    times_.write(summary);
+    tally_hitches();
     if (!stored_summary_) {
         return;
     }
@@ -219,6 +251,20 @@ void RunBuilder::summarise() {
 }
 
 Capture RunBuilder::finish() {
+    if (last_chosen_) {
+        // What it pointed to was the reader's.
+        const FrameRecord& last = *last_chosen_;
+        storage_->add({.frame = last.frame,
+                       .start_ns = last.start_ns,
+                       .times = {last.times.frame_ns, last.times.busy_ns, last.times.gpu_ns},
+                       .heap = last.heap,
+                       .has_detail = false,
+                       .status = last.status,
+                       .budget_inferred = last.budget_inferred,
+                       .section = last.section,
+                       .budget_ns = last.budget_ns,
+                       .typical_ns = last.typical_ns});
+    }
     data_.frames = storage_->take_frames();
     choose_hitches();
     summarise();

@@ -5,6 +5,7 @@
 
 #include "hitch/frame_judge.hpp"
 #include "hitch/tracker.hpp"
+#include "read/exact_times.hpp"
 #include "read/run_storage.hpp"
 #include "record/capture_data.hpp"
 #include "record/run_totals.hpp"
@@ -25,7 +26,7 @@ public:
     static constexpr std::size_t MAX_PATHS = 60'000;
     static constexpr std::size_t MAX_THREADS = 65'536;
 
-    explicit RunBuilder(const ReadOptions& options);
+    RunBuilder(const ReadOptions& options, std::uint64_t file_bytes);
 
     /// A copy that lasts as long as the Capture. Every name passed in below must be one.
     [[nodiscard]] std::string_view keep(std::string_view name) { return storage_->keep(name); }
@@ -34,8 +35,14 @@ public:
     [[nodiscard]] std::uint32_t depth_of(std::uint32_t path) const noexcept {
         return depths_[path];
     }
-    /// With no name, it only makes sure that the thread has one.
-    void name_thread(std::uint64_t thread, std::string_view name = {});
+    /// With an empty name it keeps the one that it has, or gets a number for one.
+    void name_thread(std::uint64_t thread, std::string_view name);
+    void meet_thread(std::uint64_t thread) {
+        if (thread >= data_.threads.size()) {
+            name_thread(thread, {});
+        }
+    }
+    [[nodiscard]] RunDetails& details() noexcept { return data_.details; }
     [[nodiscard]] std::uint32_t add_section(std::string_view name, bool expect_slow);
     /// The settings that the run was recorded with.
     void judge_by(std::uint64_t budget_ns, double hitch_factor);
@@ -43,19 +50,24 @@ public:
     /// These copy. A frame's span times are in nanoseconds, and if it has spans but no `paths` they
     /// are worked out. One with a budget has been judged already.
     void add_frame(FrameRecord frame, std::span<const StoredSpan> spans = {});
+    /// A frame that is there only as a hitch's neighbour, and enters no figure.
+    void add_context(FrameRecord frame, std::span<const StoredSpan> spans);
     void add_hitch(const Hitch& hitch);
     void add_snapshot(HeapSnapshot snapshot);
-    void set_summary(RunSummary summary) { stored_summary_ = std::move(summary); }
+    /// `stands_for_all` if the file was never meant to have every frame that it covers.
+    void set_summary(RunSummary summary, bool stands_for_all);
 
     [[nodiscard]] std::uint64_t frames_seen() const noexcept { return frames_seen_; }
     [[nodiscard]] Capture finish();
 
 private:
     [[nodiscard]] bool is_chosen(std::uint64_t frame, std::uint32_t section) const noexcept;
+    void admit(FrameRecord& frame, std::span<const StoredSpan> spans);
     void sum_paths(FrameRecord& frame, std::span<const StoredSpan> spans);
     void judge(FrameRecord& frame);
     void take_new_verdicts();
     void choose_hitches();
+    void tally_hitches();
     void summarise();
 
     const ReadOptions& options_;
@@ -64,8 +76,11 @@ private:
     std::shared_ptr<RunStorage> storage_;
     std::vector<std::uint32_t> depths_;
     std::unique_ptr<RunTotals> totals_;
-    std::vector<std::uint64_t> times_ns_;
+    ExactTimes times_;
+    std::optional<FrameRecord> last_chosen_; // only while frames are not being kept
     std::optional<RunSummary> stored_summary_;
+    bool summary_stands_for_all_ = false;
+    std::vector<FrameRecord> context_;
     std::vector<Hitch> stored_hitches_;
     std::vector<PathTime> path_times_;
     /// From each frame that starts a section, to that section.

@@ -1,7 +1,11 @@
 #include "read/run_storage.hpp"
 
 #include "read/line_source.hpp"
+#include "stats/arithmetic.hpp"
 #include "trace/packing.hpp"
+
+#include <algorithm>
+#include <utility>
 
 namespace perfring::detail {
 namespace {
@@ -20,6 +24,12 @@ auto pack_into(std::pmr::memory_resource& memory, std::size_t& bytes, Pack pack)
 }
 
 } // namespace
+
+RunStorage::RunStorage(std::uint64_t file_bytes) {
+    // Pages that are never touched cost nothing, and growing would touch them all twice.
+    frames_.reserve(
+        std::min<std::uint64_t>(file_bytes / 32, FRAME_BYTES / sizeof(FrameRecord) * 9 / 8));
+}
 
 std::string_view RunStorage::keep(std::string_view name) {
     if (const auto known = names_.find(name); known != names_.end()) {
@@ -40,32 +50,61 @@ Hitch RunStorage::keep(const Hitch& hitch) {
     return pack_into(lasting_, bytes, [&](Packer& packer) { return pack(packer, hitch); });
 }
 
+FrameRecord RunStorage::keep(const FrameRecord& frame) {
+    context_bytes_ += sizeof(FrameRecord);
+    if (context_bytes_ > FRAME_BYTES) {
+        throw Damage("it is past the limit of 160 MB for frames that are only context");
+    }
+    return pack_into(lasting_, context_bytes_, [&](Packer& packer) {
+        return pack(packer, frame, storage_of(frame.spans).names);
+    });
+}
+
+std::span<const FrameRecord> RunStorage::join(std::span<const FrameRecord> kept,
+                                              std::span<const FrameRecord> contiguous) {
+    const std::size_t count = kept.size() + contiguous.size();
+    if (kept.empty() || (context_bytes_ += count * sizeof(FrameRecord)) > 2 * FRAME_BYTES) {
+        return contiguous;
+    }
+    FrameRecord* const joined =
+        std::pmr::polymorphic_allocator<FrameRecord>(&lasting_).allocate(count);
+    std::ranges::merge(kept, contiguous, joined, {}, &FrameRecord::frame, &FrameRecord::frame);
+    return {joined, count};
+}
+
 void RunStorage::add(const FrameRecord& frame) {
     if (batches_.empty() || batches_.back().bytes >= BATCH_BYTES) {
         batches_.emplace_back();
     }
     Batch& batch = batches_.back();
     std::size_t bytes = sizeof(FrameRecord);
-    frames_.push_back(pack_into(batch.memory, bytes, [&](Packer& packer) {
+    const FrameRecord copy = pack_into(batch.memory, bytes, [&](Packer& packer) {
         return pack(packer, frame, storage_of(frame.spans).names);
-    }));
+    });
+    if (frame_count_ < frames_.size()) {
+        frames_[(first_frame_ + frame_count_) % frames_.size()] = copy;
+    } else {
+        // It grows only while it is in order, and putting it in order must be rare.
+        const bool has_wrapped = first_frame_ != 0;
+        std::ranges::rotate(frames_, frames_.begin() + change(std::exchange(first_frame_, 0), 0));
+        frames_.resize(frames_.size() + (has_wrapped ? frames_.size() / 16 + 1 : 1));
+        frames_[frame_count_] = copy;
+    }
+    ++frame_count_;
     ++batch.frames;
     batch.bytes += bytes;
     for (frame_bytes_ += bytes; frame_bytes_ > FRAME_BYTES && batches_.size() > 1;
          batches_.pop_front()) {
-        frames_.erase(frames_.begin(),
-                      frames_.begin() + static_cast<std::ptrdiff_t>(batches_.front().frames));
+        first_frame_ = (first_frame_ + batches_.front().frames) % frames_.size();
+        frame_count_ -= batches_.front().frames;
         frame_bytes_ -= batches_.front().bytes;
     }
 }
 
 std::vector<FrameRecord> RunStorage::take_frames() {
-    std::vector<FrameRecord> frames;
-    frames.reserve(frames_.size());
-    for (; !frames_.empty(); frames_.pop_front()) {
-        frames.push_back(frames_.front());
-    }
-    return frames;
+    std::ranges::rotate(frames_, frames_.begin() + change(first_frame_, 0));
+    frames_.resize(frame_count_);
+    return std::move(frames_);
 }
 
 } // namespace perfring::detail

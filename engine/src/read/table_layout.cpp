@@ -16,7 +16,10 @@ std::optional<TableLayout> TableLayout::of_headings(std::string_view line) {
     for (const char delimiter : {'\t', ';', ',', '|'}) {
         split_cells(line, delimiter, cells);
         std::vector<std::string> names(cells.size());
-        std::ranges::transform(cells, names.begin(), simplified);
+        // OCAT's "GPU #" is not its "GPU".
+        std::ranges::transform(cells, names.begin(), [](std::string_view cell) {
+            return simplified(cell) + (cell.ends_with('#') ? "#" : "");
+        });
         const auto find = [&](std::initializer_list<std::string_view> wanted) {
             for (const std::string_view name : wanted) {
                 if (const auto found = std::ranges::find(names, name); found != names.end()) {
@@ -33,7 +36,9 @@ std::optional<TableLayout> TableLayout::of_headings(std::string_view line) {
                            .busy_ms = find({"mscpubusy", "cpubusy", "busyms"}),
                            .gpu_ms = find({"msgpubusy", "gpubusy", "msgpuactive", "gpums"}),
                            .fps = find({"fps"}),
-                           .elapsed_ns = find({"elapsed"})};
+                           .elapsed_ns = find({"elapsed"}),
+                           .cpu_name = find({"cpu", "processor"}),
+                           .gpu_name = find({"gpu"})};
         for (const auto& [column, ns] :
              {std::pair(find({"frametimesec", "frametimeseconds", "frameseconds"}), 1e9),
               std::pair(find({"frametimens", "framens"}), 1.0),

@@ -22,6 +22,9 @@ struct TableLayout {
     std::size_t gpu_ms = NONE;
     std::size_t fps = NONE;
     std::size_t elapsed_ns = NONE;
+    /// FrameView and OCAT name the machine, in the first row at least.
+    std::size_t cpu_name = NONE;
+    std::size_t gpu_name = NONE;
 
     /// None unless the line is headings, one of which is for frame times.
     static std::optional<TableLayout> of_headings(std::string_view line);

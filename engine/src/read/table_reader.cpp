@@ -97,6 +97,11 @@ void TableReader::take_row(std::string_view line) {
         stream.application = cell(layout_.application);
         stream.process_id = cell(layout_.process_id);
     }
+    if (RunDetails& details = reading_.run.details();
+        layout_.application != TableLayout::NONE && details.cpu.empty()) {
+        details.cpu = utf8_prefix(cell(layout_.cpu_name), 200);
+        details.gpu = utf8_prefix(cell(layout_.gpu_name), 200);
+    }
     const auto ms_in = [&](std::size_t column) {
         return static_cast<float>(std::clamp(number_in(cell(column)).value_or(-1), -1.0, 1e9));
     };
@@ -214,7 +219,10 @@ void TableReader::add_frames() {
     }
     const Stream& stream = choose_stream();
     const double unit_ns = ns_a_unit(stream);
-    reading_.result.program = stream.application;
+    // A path would name its user.
+    reading_.run.details().program = utf8_prefix(
+        std::string_view(stream.application).substr(stream.application.find_last_of("/\\") + 1),
+        200);
     FrameRecord frame{.has_detail = false};
     for (const Stream::Row& row : stream.rows) {
         const std::uint64_t ns = from_ms(std::min(row.time * unit_ns / 1e6, 1e12));

@@ -1,10 +1,9 @@
 #include "os/activity.hpp"
-#include "read/json_fields.hpp"
+#include "read/frame_line.hpp"
 #include "record/path_table.hpp"
 #include "trace/vocabulary.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 #include <utility>
 
 namespace perfring::detail {
@@ -12,8 +11,16 @@ namespace {
 
 constexpr std::size_t MAX_NESTING = 32;
 
-std::uint32_t narrow(std::uint64_t value) noexcept {
-    return static_cast<std::uint32_t>(std::min<std::uint64_t>(value, UINT32_MAX));
+TimeStats stats_of(const Fields& line, std::string_view key) {
+    const std::optional<Fields> stats = line.find<Fields>(key);
+    if (!stats) {
+        return {};
+    }
+    const auto ns = [&](std::string_view name) { return stats->find<std::uint64_t>(name); };
+    return {stats->number("count"), stats->number("total_ns"),
+            ns("p50_ns"),           ns("p95_ns"),
+            ns("p99_ns"),           ns("max_ns"),
+            stats->flag("exact"),   stats->find<double>("slowest_mean_ns")};
 }
 
 ThreadActivity activity_of(const std::optional<Fields>& fields) {
@@ -32,18 +39,10 @@ public:
     [[nodiscard]] bool has_summary() const noexcept { return has_summary_; }
 
 private:
-    /// The file's own numbers may be any, so each is looked up.
-    using Numbering = std::unordered_map<std::uint64_t, std::uint32_t>;
-
-    static std::uint32_t look_up(const Numbering& numbering, std::uint64_t id, const char* what);
-    [[nodiscard]] std::uint32_t path(std::uint64_t id) const { return look_up(paths_, id, "path"); }
+    [[nodiscard]] std::uint32_t path(std::uint64_t id) const { return names_.path(id); }
 
     void take_header(const Fields& line);
     void take_path(const Fields& line);
-    FrameTimes read_times(const Fields& times);
-    void read_detail(const Fields& line, FrameRecord& frame);
-    std::span<const Mark> read_marks(const Fields& line);
-    void take_frame(const Fields& line);
     void take_hitch(const Fields& line);
     void take_snapshot(const Fields& line);
     void take_summary(const Fields& line);
@@ -52,23 +51,10 @@ private:
     RunBuilder& run_;
     bool has_header_ = false;
     bool has_summary_ = false;
-    Numbering paths_ = {{0, 0}};
-    Numbering sections_ = {{0, 0}};
-    std::vector<PhaseTime> phases_;
-    std::vector<StoredSpan> spans_;
-    std::vector<PathTime> times_;
-    std::vector<CounterValue> counters_;
-    std::vector<Mark> marks_;
-    std::vector<GpuPass> passes_;
+    TraceSource source_ = TraceSource::stream;
+    TraceNames names_;
+    FrameLine frames_{run_, names_};
 };
-
-std::uint32_t TraceReader::look_up(const Numbering& numbering, std::uint64_t id, const char* what) {
-    const auto found = numbering.find(id);
-    if (found == numbering.end()) {
-        throw Damage(Line(what, ' ', id, " is used before its line").c_str());
-    }
-    return found->second;
-}
 
 void TraceReader::take_header(const Fields& line) {
     const auto version = line.need<std::uint64_t>("version");
@@ -80,7 +66,17 @@ void TraceReader::take_header(const Fields& line) {
     if (std::exchange(has_header_, true)) {
         throw Damage("a second run starts here; keep each in a file of its own");
     }
-    reading_.result.program = line.text("program");
+    RunDetails& details = run_.details();
+    details.program = run_.keep(line.text("program"));
+    details.build = run_.keep(line.text("build"));
+    details.workload = run_.keep(line.text("workload"));
+    if (const std::optional<Fields> machine = line.find<Fields>("machine")) {
+        details.cpu = run_.keep(machine->text("cpu"));
+        details.cores = narrow(machine->number("cores"));
+        details.os = run_.keep(machine->text("os"));
+    }
+    details.started_unix_s = line.number("started_unix_s");
+    source_ = line.choice<TraceSource>("source", SOURCES);
     run_.judge_by(
         line.number("budget_ns"),
         std::clamp(line.find<double>("hitch_factor").value_or(Config().hitch_factor), 1.0, 1000.0));
@@ -93,98 +89,16 @@ void TraceReader::take_path(const Fields& line) {
                         .frame_thread = !line.flag("other_thread"),
                         .file = run_.keep(line.text("file")),
                         .line = narrow(line.number("line"))};
-    const auto [entry, is_new] = paths_.try_emplace(line.need<std::uint64_t>("id"), UNTRACKED_PATH);
-    if (!is_new) {
-        throw Damage(Line("path ", entry->first, " already has a line").c_str());
+    const auto id = line.need<std::uint64_t>("id");
+    if (names_.path.has(id)) {
+        throw Damage(Line("path ", id, " already has a line").c_str());
     }
     if (info.kind == SpanKind::profiler && info.name == COLLECTION_INFO.name) {
-        entry->second = COLLECTION_PATH;
-    } else if (info.kind != SpanKind::untracked) {
-        entry->second = run_.add_path(info);
+        names_.path.set(id, COLLECTION_PATH);
+    } else {
+        names_.path.set(id,
+                        info.kind == SpanKind::untracked ? UNTRACKED_PATH : run_.add_path(info));
     }
-}
-
-FrameTimes TraceReader::read_times(const Fields& times) {
-    phases_.clear();
-    times.each_named<std::uint64_t>("phases", [&](std::string_view name, std::uint64_t ns) {
-        phases_.push_back({run_.keep(name), ns, ns});
-    });
-    std::size_t index = 0;
-    times.each<Element>("phases_busy_ns", [&](Element busy) {
-        if (index < phases_.size()) {
-            phases_[index++].busy_ns = as<std::uint64_t>(busy, "phases_busy_ns");
-        }
-    });
-    const auto frame_ns = times.need<std::uint64_t>("frame_ns");
-    return {frame_ns, times.find<std::uint64_t>("busy_ns").value_or(frame_ns),
-            times.find<std::uint64_t>("gpu_ns"), phases_};
-}
-
-void TraceReader::read_detail(const Fields& line, FrameRecord& frame) {
-    spans_.clear();
-    times_.clear();
-    frame.has_detail = line.find("spans").has_value();
-    if (!frame.has_detail) {
-        return;
-    }
-    line.each<Element>("spans", [&](Element item) {
-        const auto [id, thread, start_ns, ns, flags] = row_of<5>(item, "spans");
-        const std::uint32_t span_path = path(id);
-        run_.name_thread(thread);
-        spans_.push_back({start_ns, start_ns + ns, span_path, static_cast<std::uint16_t>(thread),
-                          static_cast<std::uint8_t>(run_.depth_of(span_path)),
-                          static_cast<std::uint8_t>(flags)});
-    });
-    line.each<Element>("paths", [&](Element item) {
-        const auto [id, calls, total_ns, self_ns, allocs] = row_of<5>(item, "paths");
-        times_.push_back({path(id), narrow(calls), total_ns, self_ns, allocs});
-    });
-    std::ranges::sort(times_, {}, &PathTime::path);
-    if (std::ranges::adjacent_find(times_, {}, &PathTime::path) != times_.end()) {
-        throw Damage("\"paths\" has a path twice");
-    }
-    frame.paths = times_;
-}
-
-std::span<const Mark> TraceReader::read_marks(const Fields& line) {
-    marks_.clear();
-    line.each("marks", [&](const Fields& mark) {
-        run_.name_thread(mark.number("thread"));
-        marks_.push_back(
-            {run_.keep(mark.text("name")), mark.number("at_ns"), narrow(mark.number("thread"))});
-    });
-    return marks_;
-}
-
-void TraceReader::take_frame(const Fields& line) {
-    FrameRecord frame{.frame = line.need<std::uint64_t>("frame"),
-                      .start_ns = line.number("start_ns"),
-                      .times = read_times(line.need<Fields>("times")),
-                      .spans_dropped = line.number("spans_dropped"),
-                      .marks = read_marks(line),
-                      .status = line.choice<FrameStatus>("status", STATUSES),
-                      .budget_inferred = line.flag("budget_inferred"),
-                      .section = look_up(sections_, line.number("section"), "section"),
-                      .budget_ns = line.number("budget_ns"),
-                      .typical_ns = line.number("typical_ns"),
-                      .profiler_ns = line.number("profiler_ns")};
-    read_detail(line, frame);
-    if (const std::optional<Fields> heap = line.find<Fields>("heap")) {
-        frame.heap = {heap->number("live_bytes"), heap->number("peak_bytes"),
-                      heap->number("allocs")};
-    }
-    counters_.clear();
-    line.each_named<double>("counters", [&](std::string_view name, double value) {
-        counters_.push_back({run_.keep(name), value});
-    });
-    passes_.clear();
-    line.each("gpu_passes", [&](const Fields& pass) {
-        passes_.push_back({run_.keep(pass.text("name")), pass.number("start_ns"), pass.number("ns"),
-                           narrow(pass.number("depth"))});
-    });
-    frame.counters = counters_;
-    frame.gpu_passes = passes_;
-    run_.add_frame(frame, spans_);
 }
 
 void TraceReader::take_hitch(const Fields& line) {
@@ -215,7 +129,7 @@ void TraceReader::take_hitch(const Fields& line) {
                     .text = text,
                     .changes = changes,
                     .counters = moved,
-                    .marks = read_marks(line),
+                    .marks = frames_.read_marks(line),
                     .activity = activity_of(line.find<Fields>("activity")),
                     .typical_activity = activity_of(line.find<Fields>("typical_activity"))});
 }
@@ -233,7 +147,15 @@ void TraceReader::take_snapshot(const Fields& line) {
 }
 
 void TraceReader::take_summary(const Fields& line) {
-    RunSummary summary;
+    RunSummary summary{line.number("frames"),       stats_of(line, "frame_time"),
+                       stats_of(line, "busy_time"), stats_of(line, "gpu_time"),
+                       line.number("over_budget"),  line.number("hitches"),
+                       line.number("slowdowns"),    line.number("pauses")};
+    line.each("sections", [&](const Fields& section) {
+        summary.sections.push_back({run_.keep(section.text("name")), section.flag("expect_slow"),
+                                    stats_of(section, "frame_time"),
+                                    section.number("over_budget")});
+    });
     line.each("groups", [&](const Fields& group) {
         summary.hitch_groups.push_back(
             {path(group.number("path")), group.number("count"), group.number("lost_ns"),
@@ -258,11 +180,11 @@ void TraceReader::take_summary(const Fields& line) {
         }
     }
     if (const std::uint64_t missing = excess(line.number("frames"), run_.frames_seen());
-        missing != 0) {
+        missing != 0 && source_ == TraceSource::stream) {
         reading_.warn(Count{missing, "frame is", "frames are"},
                       " not in the file, nor in its figures");
     }
-    run_.set_summary(std::move(summary));
+    run_.set_summary(std::move(summary), source_ == TraceSource::memory);
     has_summary_ = true;
 }
 
@@ -273,14 +195,18 @@ void TraceReader::take(const Fields& line) {
     } else if (!has_header_) {
         throw Damage("a trace must start with its header");
     } else if (kind == "frame") {
-        take_frame(line);
+        frames_.take(line);
     } else if (kind == "path") {
         take_path(line);
     } else if (kind == "thread") {
         run_.name_thread(line.number("id"), run_.keep(line.text("name")));
     } else if (kind == "section") {
-        sections_[line.number("id")] =
-            run_.add_section(run_.keep(line.text("name")), line.flag("expect_slow"));
+        names_.section.set(line.number("id"), run_.add_section(run_.keep(line.text("name")),
+                                                               line.flag("expect_slow")));
+    } else if (kind == "display") {
+        run_.details().gpu = run_.keep(line.text("gpu"));
+        run_.details().width = narrow(line.number("width"));
+        run_.details().height = narrow(line.number("height"));
     } else if (kind == "hitch") {
         take_hitch(line);
     } else if (kind == "snapshot") {
@@ -312,9 +238,7 @@ void read_trace(const Reading& reading) {
             reading.warn("line ", reading.source.line_number(),
                          ", the last, is cut short and was left out");
         } else {
-            throw Damage(error == simdjson::DEPTH_ERROR
-                             ? "it is nested past the limit of 32"
-                             : std::string("it is not JSON: ") + simdjson::error_message(error));
+            refuse_json(error, MAX_NESTING);
         }
     }
     if (!reader.has_summary()) {

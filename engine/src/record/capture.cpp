@@ -37,6 +37,7 @@ Hitch OwnedHitch::view() const noexcept {
 }
 
 void CaptureData::clear() {
+    details = {};
     summary = {};
     frames.clear();
     hitches.clear();
@@ -62,6 +63,11 @@ detail::CaptureData& data_of(Capture& capture) {
         capture.data_ = std::make_unique<detail::CaptureData>();
     }
     return *capture.data_;
+}
+
+const RunDetails& Capture::details() const noexcept {
+    static const RunDetails none;
+    return data_ ? data_->details : none;
 }
 
 const RunSummary& Capture::summary() const noexcept {

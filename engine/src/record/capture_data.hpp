@@ -35,6 +35,7 @@ struct OwnedHitch {
 
 struct CaptureData {
     // What a Capture hands out.
+    RunDetails details;
     RunSummary summary;
     std::vector<FrameRecord> frames;
     std::vector<Hitch> hitches;

@@ -47,6 +47,9 @@ void apply_environment(Config& config, Diagnostics& diagnostics) {
         }
     };
     choose(config.debug_tools, "PERFRING", "0", "1");
+    // perfring::report reads this one for itself, and a wrong value is named here with the rest.
+    bool saves_on_hitch = false;
+    choose(saves_on_hitch, "PERFRING_SAVE_ON_HITCH", "0", "1");
     choose(config.trace_detail, "PERFRING_TRACE_DETAIL", "hitches", "full");
     if (const std::string_view path = variable("PERFRING_TRACE"); !path.empty()) {
         config.trace_path = path;

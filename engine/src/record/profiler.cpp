@@ -98,6 +98,13 @@ void Profiler::set_gpu_time(std::uint64_t frame, std::uint64_t gpu_ns,
     }
 }
 
+void Profiler::set_display(std::string_view gpu, std::uint32_t width,
+                           std::uint32_t height) noexcept {
+    if (recorder_) {
+        recorder_->set_display(gpu, width, height);
+    }
+}
+
 void Profiler::flush() {
     if (recorder_) {
         recorder_->flush();

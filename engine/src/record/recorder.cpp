@@ -3,9 +3,31 @@
 #include "record/gpu_span_sink.hpp"
 #include "stats/arithmetic.hpp"
 
+#include <chrono>
 #include <utility>
 
 namespace perfring::detail {
+namespace {
+
+constexpr std::size_t MAX_GPU_NAME_BYTES = 127;
+
+RunDetails details_for(const Config& config) {
+    const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
+    const os::Machine machine = os::describe_machine();
+    RunDetails details{.program = os::program_name(),
+                       .build = config.build,
+                       .workload = config.workload,
+                       .cpu = machine.cpu,
+                       .cores = machine.cores,
+                       .os = machine.system,
+                       .started_unix_s = magnitude(since_1970 / std::chrono::seconds(1)),
+                       .budget_ns = from_ms(config.budget_ms),
+                       .hitch_factor = config.hitch_factor};
+    details.gpu.reserve(MAX_GPU_NAME_BYTES);
+    return details;
+}
+
+} // namespace
 
 std::unique_ptr<Recorder> Recorder::create(const Config& config) {
     const OwnAllocations own;
@@ -28,9 +50,10 @@ Recorder::Recorder(const Config& config, const Diagnostics& diagnostics,
       store_(config.frames, detail_shares(config).ring_words, collector_.names),
       ring_(&store_, config.frames), totals_(config.max_paths),
       hitches_(config.max_paths, detail_shares(config).hitch_words, collector_.names),
-      growth_(settings_->heap.counts_tags() ? MAX_TAGS : 0), path_count_(collector_.paths.size()) {
+      growth_(settings_->heap.counts_tags() ? MAX_TAGS : 0), path_count_(collector_.paths.size()),
+      details_(details_for(config)) {
     if (!config.trace_path.empty()) {
-        trace_ = std::make_unique<TraceFeed>(config, collector_, store_, totals_);
+        trace_ = std::make_unique<TraceFeed>(config, details_, collector_, store_, totals_);
     }
     settings_->set_recording(config.debug_tools);
 }
@@ -40,6 +63,13 @@ Recorder::~Recorder() {
         settings_->count(Fault::missing_end, label);
     }
     loss_report_.after_discard();
+    // What the callback uses may have been destroyed already.
+    on_hitch_ = nullptr;
+    if (trace_ || owned_saver_) {
+        flush();
+    }
+    saver_.store(nullptr);
+    owned_saver_.reset();
     if (trace_) {
         finish_trace();
     }
@@ -216,6 +246,27 @@ void Recorder::set_gpu_time(std::uint64_t frame, std::uint64_t gpu_ns,
         const std::scoped_lock lock(mutex_);
         gpu_inbox_.post(frame, gpu_ns, passes);
     }
+}
+
+void Recorder::set_display(std::string_view gpu, std::uint32_t width,
+                           std::uint32_t height) noexcept {
+    const std::scoped_lock lock(mutex_);
+    details_.gpu = utf8_prefix(gpu, MAX_GPU_NAME_BYTES);
+    details_.width = width;
+    details_.height = height;
+    if (trace_) {
+        trace_->display_changed();
+    }
+}
+
+Listener& Recorder::saver(std::unique_ptr<Listener> (*make)(Recorder&)) {
+    const OwnAllocations own;
+    const std::scoped_lock lock(mutex_);
+    if (!owned_saver_) {
+        owned_saver_ = make(*this);
+        saver_.store(owned_saver_.get());
+    }
+    return *owned_saver_;
 }
 
 } // namespace perfring::detail

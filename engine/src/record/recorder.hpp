@@ -13,6 +13,7 @@
 #include "record/gpu_inbox.hpp"
 #include "record/heartbeat.hpp"
 #include "record/limits.hpp"
+#include "record/listener.hpp"
 #include "record/loss_report.hpp"
 #include "record/run_totals.hpp"
 #include "record/section_choice.hpp"
@@ -47,7 +48,10 @@ public:
     void set_gpu_time(std::uint64_t frame, std::uint64_t gpu_ns,
                       std::span<const GpuPass> passes) noexcept;
     void on_hitch(std::function<void(const Hitch&)> callback);
+    void set_display(std::string_view gpu, std::uint32_t width, std::uint32_t height) noexcept;
     void flush();
+    /// Any thread. What saves reports, which lives outside core. The first call has `make` make it.
+    [[nodiscard]] Listener& saver(std::unique_ptr<Listener> (*make)(Recorder&));
 
     void capture(CaptureData& into, CaptureDetail detail) const;
     [[nodiscard]] const PerfRing& ring() const noexcept { return ring_; }
@@ -69,6 +73,14 @@ private:
     /// Needs the lock. Sends the trace what has settled, of the frames before `seq`.
     void trace_before(std::uint64_t seq) noexcept;
     void finish_trace();
+    template <class Call>
+    void tell_listeners(Call call) {
+        for (Listener* const listener : {static_cast<Listener*>(trace_.get()), saver_.load()}) {
+            if (listener != nullptr) {
+                call(*listener);
+            }
+        }
+    }
     void settle_all() noexcept;
     void announce_hitches();
 
@@ -112,7 +124,10 @@ private:
     Losses losses_{};
     std::size_t path_count_;
     std::size_t thread_count_ = 1;
+    RunDetails details_;
     std::unique_ptr<TraceFeed> trace_; // null without a trace
+    std::unique_ptr<Listener> owned_saver_;
+    std::atomic<Listener*> saver_ = nullptr;
 };
 
 } // namespace perfring::detail

@@ -28,6 +28,7 @@ std::uint64_t Recorder::capture_summary(CaptureData& into, CaptureDetail detail)
         return store_.next_seq();
     }
 
+    into.details = details_;
     totals_.write_figures(summary, path_count_);
     hitches_.write_groups(summary);
     summary.heap_growth.clear();

@@ -71,13 +71,15 @@ void Recorder::trace_before(std::uint64_t seq) noexcept {
 
 void Recorder::finish_trace() {
     const OwnAllocations own;
-    // What the callback uses may have been destroyed already.
-    on_hitch_ = nullptr;
-    flush();
     trace_->send_heap(settings_->heap, store_.next_seq());
     CaptureData run;
-    capture(run, CaptureDetail::full);
-    trace_->set_summary(std::move(run.summary));
+    const std::uint64_t frames = capture_summary(run, CaptureDetail::full);
+    for (std::uint64_t seq = 0; frames <= ring_frames_ && seq < frames; ++seq) {
+        run.frames.push_back(store_.at(seq).copy.record());
+    }
+    make_exact(run.summary, run.frames, run.scratch);
+    trace_->finish(std::move(run.summary));
+    trace_->report(diagnostics_);
 }
 
 void Recorder::settle_all() noexcept {
@@ -95,10 +97,10 @@ void Recorder::flush() {
     }
     settle_all();
     announce_hitches();
-    if (trace_) {
-        trace_->wait_until_written();
-        trace_->report(diagnostics_);
-    }
+    tell_listeners([&](Listener& listener) {
+        listener.wait();
+        listener.report(diagnostics_);
+    });
 }
 
 void Recorder::announce_hitches() {
@@ -108,9 +110,7 @@ void Recorder::announce_hitches() {
                          "or had over ",
                          MAX_GPU_PASSES, " passes");
     }
-    if (trace_) {
-        trace_->report(diagnostics_);
-    }
+    tell_listeners([&](Listener& listener) { listener.report(diagnostics_); });
     // The callback may throw, or call back in.
     struct Flag {
         bool& flag;
@@ -119,9 +119,7 @@ void Recorder::announce_hitches() {
     const Flag guard{announcing_ = true};
     while (const KeptHitch* kept = hitches_.next_to_announce()) {
         const Hitch& hitch = kept->copy.hitch();
-        if (trace_) {
-            trace_->send_hitch(hitch);
-        }
+        tell_listeners([&](Listener& listener) { listener.hear(hitch); });
         // A slow callback that heard of its own hitches would never stop making them.
         if (on_hitch_ && hitch.kind != HitchKind::pause &&
             !is_in_callback(collector_.paths.entries(), hitch.suspect_path)) {

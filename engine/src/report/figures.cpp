@@ -20,9 +20,8 @@ FrameFigures frame_figures(std::span<const FrameRecord> frames,
                            std::span<std::uint64_t> scratch) noexcept {
     const auto gather = [&](auto sample_of) { return gather_samples(frames, scratch, sample_of); };
     FrameFigures figures;
-    const auto times = gather([](const FrameRecord& frame) { return frame.times.frame_ns; });
-    figures.frame = time_stats(times);
-    figures.lows = one_percent_lows(times);
+    figures.frame =
+        time_stats(gather([](const FrameRecord& frame) { return frame.times.frame_ns; }));
     figures.busy = time_stats(gather([](const FrameRecord& frame) { return frame.times.busy_ns; }));
     figures.gpu = time_stats(gather([](const FrameRecord& frame) { return frame.times.gpu_ns; }));
     figures.typical_profiler_ns =
@@ -70,6 +69,20 @@ std::vector<PathFigures> path_figures(std::span<const FrameRecord> frames, std::
         }
     }
     return figures;
+}
+
+std::vector<std::uint32_t> paths_by_self_time(const Capture& capture) {
+    const std::vector<PathSummary>& paths = capture.summary().paths;
+    std::vector<std::uint32_t> order;
+    for (std::uint32_t path = 0; path < paths.size(); ++path) {
+        if (paths[path].frames != 0) {
+            order.push_back(path);
+        }
+    }
+    std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t path) {
+        return std::pair(!capture.paths()[path].idle, paths[path].self_ns);
+    });
+    return order;
 }
 
 FrameComparison compare_with_typical(const Capture& capture, const FrameRecord& frame) {

@@ -17,7 +17,6 @@ struct FrameFigures {
     TimeStats busy{};
     TimeStats gpu{};
     std::uint64_t over_budget = 0;
-    std::optional<OnePercentLows> lows{};
     std::optional<std::uint64_t> typical_allocs{};
     std::uint64_t typical_profiler_ns = 0;
 };
@@ -38,6 +37,9 @@ struct PathFigures {
 
 /// Those that ran in a frame that still has its detail, by ascending id.
 std::vector<PathFigures> path_figures(std::span<const FrameRecord> frames, std::size_t path_count);
+
+/// Those that ran: the most self time over the whole run first, and waits last.
+std::vector<std::uint32_t> paths_by_self_time(const Capture& capture);
 
 struct FrameComparison {
     std::vector<PathChange> changes;

@@ -1,6 +1,6 @@
 #include "report/playtest.hpp"
 
-#include "report/text_report.hpp"
+#include "report/headline.hpp"
 #include "report/text_table.hpp"
 #include "report/words.hpp"
 #include "stats/arithmetic.hpp"

@@ -1,16 +1,13 @@
 #include "report/png.hpp"
 
-#include "stats/text.hpp"
-
 // Static, so that a game's own copy of stb neither clashes with this one nor shares its settings.
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STBI_WRITE_NO_STDIO
 #include <stb_image_write.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <system_error>
+#include <algorithm>
+#include <new>
 
 namespace perfring::detail {
 namespace {
@@ -20,26 +17,35 @@ void append(void* bytes, void* data, int size) {
                                              static_cast<std::size_t>(size));
 }
 
-Outcome cannot_write(const std::string& path, std::string_view why) {
-    return {std::string(Line("cannot write ", Printable{path}, ": ", why).view())};
-}
-
 } // namespace
 
-Outcome save_png(const Image& image, const std::string& path) {
+bool is_whole(const Screenshot& screenshot) noexcept {
+    const std::uint64_t pixels = std::uint64_t{screenshot.width} * screenshot.height;
+    return pixels != 0 && std::max(screenshot.width, screenshot.height) <= 16'384 &&
+           screenshot.rgba.size() == pixels * 4;
+}
+
+Image image_of(const Screenshot& screenshot) {
+    const std::size_t width = screenshot.width;
+    const std::size_t height = screenshot.height;
+    Image image{static_cast<int>(width), static_cast<int>(height),
+                std::vector<std::uint8_t>(width * height * 3)};
+    for (std::size_t y = 0; y < height; ++y) {
+        const std::size_t from = (screenshot.bottom_row_first ? height - 1 - y : y) * width;
+        for (std::size_t x = 0; x < width; ++x) {
+            std::copy_n(&screenshot.rgba[(from + x) * 4], 3, &image.rgb[(y * width + x) * 3]);
+        }
+    }
+    return image;
+}
+
+std::string encode_png(const Image& image) {
     std::string bytes;
-    if (image.width <= 0 || image.height <= 0 ||
-        stbi_write_png_to_func(append, &bytes, image.width, image.height, 3, image.rgb.data(),
+    if (stbi_write_png_to_func(append, &bytes, image.width, image.height, 3, image.rgb.data(),
                                image.width * 3) == 0) {
-        return cannot_write(path, "the picture is empty or too large");
+        throw std::bad_alloc();
     }
-    std::FILE* const file = std::fopen(path.c_str(), "wb");
-    const bool written =
-        file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-    if (file == nullptr || std::fclose(file) != 0 || !written) {
-        return cannot_write(path, std::generic_category().message(errno));
-    }
-    return {};
+    return bytes;
 }
 
 } // namespace perfring::detail

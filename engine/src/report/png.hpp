@@ -1,6 +1,6 @@
 #pragma once
 
-#include <perfring/outcome.hpp>
+#include <perfring/report.hpp>
 
 #include <cstdint>
 #include <string>
@@ -14,6 +14,11 @@ struct Image {
     std::vector<std::uint8_t> rgb{}; ///< the top row first
 };
 
-Outcome save_png(const Image& image, const std::string& path);
+/// Whether it has the bytes that its size calls for, and is at most 16,384 on a side.
+bool is_whole(const Screenshot& screenshot) noexcept;
+/// It must be whole.
+Image image_of(const Screenshot& screenshot);
+/// Throws std::bad_alloc.
+std::string encode_png(const Image& image);
 
 } // namespace perfring::detail

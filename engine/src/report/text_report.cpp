@@ -2,13 +2,12 @@
 
 #include "heap/tags.hpp"
 #include "report/figures.hpp"
+#include "report/headline.hpp"
 #include "report/text_table.hpp"
 #include "report/words.hpp"
 #include "stats/arithmetic.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 namespace perfring::detail {
 namespace {
@@ -38,15 +37,8 @@ std::string times_section(const Capture& capture) {
         add(Line("in ", Printable{section.name}),
             section.name.empty() ? TimeStats{} : section.frame);
     }
-    Line rates("  ", Grouped{run.over_budget}, " of ", Grouped{run.frame.count}, " over budget");
-    if (!capture.frames().empty()) {
-        const FrameRecord& last = capture.frames().back();
-        rates << " (" << Ms{last.budget_ns} << (last.budget_inferred ? " ms, inferred)" : " ms)");
-    }
-    // The lows need every frame.
-    const bool whole = capture.frames().size() == run.frames;
-    write_rates(rates << "\n  ", run.frame,
-                whole ? frame_figures(capture.frames()).lows : std::nullopt);
+    Line rates("  ", over_budget_text(capture));
+    write_rates(rates << "\n  ", run.frame);
     return "\n" + table.text() + "\n" + rates.c_str() + "\n";
 }
 
@@ -60,28 +52,21 @@ std::string hitch_sections(const Capture& capture) {
         table.add(Word(Grouped{group.count}), ms_text(group.worst_ns), pattern,
                   path_cell(capture, group.path));
     }
-    std::vector<Hitch> worst(capture.hitches().begin(), capture.hitches().end());
-    std::ranges::stable_sort(worst, std::greater{}, [](const Hitch& hitch) {
-        return std::pair(hitch.kind != HitchKind::pause, hitch.frame_ns);
-    });
+    const std::vector<const Hitch*> worst = worst_hitches(capture, MOST_ROWS);
     std::string text = groups.empty() ? "" : "\nSuspects, by time lost\n" + table.text();
-    text +=
-        worst.empty() ? "" : (worst.size() > MOST_ROWS ? "\nThe ten worst\n" : "\nWorst first\n");
-    for (const Hitch& hitch : std::span(worst).first(std::min(worst.size(), MOST_ROWS))) {
-        text.append("  ").append(hitch.text) += '\n';
+    text += worst.empty()
+                ? ""
+                : (capture.hitches().size() > MOST_ROWS ? "\nThe ten worst\n" : "\nWorst first\n");
+    for (const Hitch* const hitch : worst) {
+        text.append("  ").append(hitch->text) += '\n';
     }
     return text;
 }
 
 std::string paths_section(const Capture& capture) {
     const std::vector<PathSummary>& paths = capture.summary().paths;
-    std::vector<std::uint32_t> order(paths.size());
-    std::iota(order.begin(), order.end(), 0U);
-    std::erase_if(order, [&](std::uint32_t path) {
-        return paths[path].frames == 0 || capture.paths()[path].idle;
-    });
-    std::ranges::stable_sort(order, std::greater{},
-                             [&](std::uint32_t path) { return paths[path].self_ns; });
+    std::vector<std::uint32_t> order = paths_by_self_time(capture);
+    std::erase_if(order, [&](std::uint32_t path) { return capture.paths()[path].idle; });
     TextTable table("rrrrl");
     table.add("self", "frames", "calls", "max ms", "path");
     for (const std::uint32_t path : std::span(order).first(std::min(order.size(), MOST_ROWS))) {
@@ -107,31 +92,6 @@ std::string heap_section(const Capture& capture) {
 }
 
 } // namespace
-
-std::string finding(const Capture& capture) {
-    const RunSummary& run = capture.summary();
-    if (run.frame.count == 0) {
-        return "No frames";
-    }
-    Line text;
-    if (run.hitches == 0) {
-        text << "No hitches";
-    } else {
-        text << Count{run.hitches, "hitch", "hitches"};
-    }
-    if (run.slowdowns != 0) {
-        text << " and " << Count{run.slowdowns, "slowdown", "slowdowns"};
-    }
-    text << " in " << duration_text(run.frame.total_ns).view();
-    const auto worst = std::ranges::max_element(run.hitch_groups, {}, &HitchGroup::worst_ns);
-    if (worst != run.hitch_groups.end()) {
-        text << "; worst " << Ms{worst->worst_ns} << " ms at frame " << worst->worst_frame;
-    }
-    if (run.pauses != 0) {
-        text << "; " << Count{run.pauses, "pause", "pauses"} << " left out";
-    }
-    return text.c_str();
-}
 
 std::string text_report(const Capture& capture) {
     std::string text = finding(capture) + "\n";

@@ -7,8 +7,6 @@
 
 namespace perfring::detail {
 
-/// "3 hitches in 30.0 s; worst 71.2 ms at frame 4812"
-std::string finding(const Capture& capture);
 std::string text_report(const Capture& capture);
 /// What held the heap at `to`, and what changed since `from`.
 std::string heap_report(const HeapSnapshot& from, const HeapSnapshot& to);

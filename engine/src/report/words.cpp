@@ -39,12 +39,11 @@ std::string_view suspect_name(const Capture& capture, std::uint32_t path) noexce
     return path != 0 && path < capture.paths().size() ? capture.paths()[path].name : "no suspect";
 }
 
-void write_rates(TextWriter& out, const TimeStats& frames,
-                 const std::optional<OnePercentLows>& lows) noexcept {
+void write_rates(TextWriter& out, const TimeStats& frames) noexcept {
     if (const std::optional<double> fps = fps_of(frames)) {
         out << Fixed{*fps} << " fps";
     }
-    if (lows) {
+    if (const std::optional<OnePercentLows> lows = one_percent_lows(frames)) {
         out << " · 1% low " << Fixed{lows->from_p99_fps} << " fps as 1000/p99, or "
             << Fixed{lows->from_slowest_fps} << " fps as 1000/(mean of the slowest 1%)";
     }

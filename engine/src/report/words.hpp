@@ -25,8 +25,7 @@ std::string_view cause_word(std::string_view cause) noexcept;
 std::string_view suspect_name(const Capture& capture, std::uint32_t path) noexcept;
 
 /// "60.0 fps · 1% low ...", with both definitions named. Nothing for no frames.
-void write_rates(TextWriter& out, const TimeStats& frames,
-                 const std::optional<OnePercentLows>& lows) noexcept;
+void write_rates(TextWriter& out, const TimeStats& frames) noexcept;
 /// "disk, 210 ms lost, every 5.0 s"
 void write_pattern(TextWriter& out, const HitchGroup& group) noexcept;
 /// "span spawn is growing by 12.0 KB a second, over the last 11.0 s"

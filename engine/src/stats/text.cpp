@@ -47,6 +47,16 @@ std::size_t utf8_length(std::string_view text) noexcept {
     return overlong || surrogate || code > 0x10FFFF ? 0 : length;
 }
 
+char32_t take_character(std::string_view& text) noexcept {
+    const std::size_t length = utf8_length(text);
+    char32_t code = static_cast<unsigned char>(text[0]) & (length <= 1 ? 0x7FU : 0x7FU >> length);
+    for (std::size_t index = 1; index < length; ++index) {
+        code = code << 6U | (static_cast<unsigned char>(text[index]) & 0x3FU);
+    }
+    text.remove_prefix(length == 0 ? 1 : length);
+    return length == 0 ? U'\uFFFD' : code;
+}
+
 std::string_view utf8_prefix(std::string_view text, std::size_t limit) noexcept {
     if (text.size() <= limit) {
         return text;

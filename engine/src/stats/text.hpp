@@ -49,6 +49,8 @@ struct Printable {
 
 /// The length of the well-formed UTF-8 character that starts `text`, or 0.
 std::size_t utf8_length(std::string_view text) noexcept;
+/// Takes a character off the front of `text`, which must not be empty. A stray byte is U+FFFD.
+char32_t take_character(std::string_view& text) noexcept;
 /// The longest start of `text` within `limit` bytes that does not split a character.
 std::string_view utf8_prefix(std::string_view text, std::size_t limit) noexcept;
 

@@ -39,8 +39,20 @@ std::uint64_t sum(std::span<const std::uint64_t> samples) noexcept {
 } // namespace
 
 TimeStats time_stats(std::span<std::uint64_t> samples) noexcept {
-    return stats_of(samples.size(), sum(samples),
-                    [&](std::uint64_t rank) { return select_rank(samples, rank); });
+    // Ranks are asked for in rising order, so each search leaves out what lies below the last.
+    std::uint64_t below = 0;
+    TimeStats stats = stats_of(samples.size(), sum(samples), [&](std::uint64_t rank) {
+        const std::uint64_t ns =
+            rank > below ? select_rank(samples.subspan(below), rank - below) : samples[rank - 1];
+        below = rank;
+        return ns;
+    });
+    if (stats.p99_ns) {
+        const auto slowest = samples.subspan(nearest_rank(samples.size(), 99));
+        stats.slowest_mean_ns =
+            static_cast<double>(sum(slowest)) / static_cast<double>(slowest.size());
+    }
+    return stats;
 }
 
 TimeStats time_stats(const Histogram& histogram) noexcept {
@@ -68,18 +80,11 @@ Bound bound_by(const TimeStats& busy, const TimeStats& gpu) noexcept {
     return *gpu.p50_ns > *busy.p50_ns ? Bound::gpu : Bound::cpu;
 }
 
-std::optional<OnePercentLows> one_percent_lows(std::span<std::uint64_t> frames_ns) noexcept {
-    if (frames_ns.size() < MIN_P99_SAMPLES) {
+std::optional<OnePercentLows> one_percent_lows(const TimeStats& frames) noexcept {
+    if (frames.p99_ns.value_or(0) == 0 || !frames.slowest_mean_ns || *frames.slowest_mean_ns < 1) {
         return std::nullopt;
     }
-    const std::uint64_t rank = nearest_rank(frames_ns.size(), 99);
-    const std::uint64_t p99_ns = select_rank(frames_ns, rank);
-    if (p99_ns == 0) {
-        return std::nullopt;
-    }
-    const auto slowest = frames_ns.subspan(rank);
-    return OnePercentLows{1000 / to_ms(p99_ns),
-                          1000 * static_cast<double>(slowest.size()) / to_ms(sum(slowest))};
+    return OnePercentLows{1000 / to_ms(frames.p99_ns.value_or(0)), 1e9 / *frames.slowest_mean_ns};
 }
 
 } // namespace perfring::detail

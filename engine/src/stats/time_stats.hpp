@@ -31,7 +31,7 @@ struct OnePercentLows {
     double from_slowest_fps = 0; ///< 1000 / the mean of the slowest 1%
 };
 
-/// None below MIN_P99_SAMPLES. Reorders `frames_ns`.
-std::optional<OnePercentLows> one_percent_lows(std::span<std::uint64_t> frames_ns) noexcept;
+/// None below MIN_P99_SAMPLES, or from a histogram.
+std::optional<OnePercentLows> one_percent_lows(const TimeStats& frames) noexcept;
 
 } // namespace perfring::detail

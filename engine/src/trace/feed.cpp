@@ -3,7 +3,6 @@
 #include "stats/arithmetic.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 
 namespace perfring::detail {
@@ -15,21 +14,13 @@ std::size_t queue_words(const Config& config) noexcept {
                                  8 * detail_words(config.max_spans, config.max_paths));
 }
 
-TraceHeader header_for(const Config& config) {
-    const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
-    return {.build = config.build,
-            .started_unix_s = magnitude(since_1970 / std::chrono::seconds(1)),
-            .budget_ns = from_ms(config.budget_ms),
-            .hitch_factor = config.hitch_factor,
-            .detail = config.trace_detail};
-}
-
 } // namespace
 
-TraceFeed::TraceFeed(const Config& config, const Collector& collector, const FrameStore& store,
-                     const RunTotals& totals)
-    : path_(config.trace_path), detail_(config.trace_detail), collector_(collector), store_(store),
-      totals_(totals), stream_(new TraceStream(path_, header_for(config), queue_words(config))) {}
+TraceFeed::TraceFeed(const Config& config, const RunDetails& details, const Collector& collector,
+                     const FrameStore& store, const RunTotals& totals)
+    : path_(config.trace_path), detail_(config.trace_detail), details_(details),
+      collector_(collector), store_(store), totals_(totals),
+      stream_(new TraceStream(path_, details, detail_, queue_words(config))) {}
 
 bool TraceFeed::send_names() noexcept {
     const auto send = [&](const auto& parcel) {
@@ -79,6 +70,10 @@ bool TraceFeed::send_frame(FrameRecord frame, bool with_detail) noexcept {
 }
 
 void TraceFeed::send_frames_before(std::uint64_t seq) noexcept {
+    display_changed_ = display_changed_ && !stream_->push([&](Packer& packer) {
+        return DisplayParcel{packer.put(std::string_view(details_.gpu)), details_.width,
+                             details_.height};
+    });
     for (; next_seq_ < seq; ++next_seq_) {
         const FrameRecord& frame = store_.at(next_seq_).copy.record();
         if (!send_names()) {
@@ -91,7 +86,7 @@ void TraceFeed::send_frames_before(std::uint64_t seq) noexcept {
     }
 }
 
-void TraceFeed::send_hitch(const Hitch& hitch) noexcept {
+void TraceFeed::hear(const Hitch& hitch) noexcept {
     const bool sent =
         send_names() && stream_->push([&](Packer& packer) { return pack(packer, hitch); });
     records_lost_ += sent ? 0U : 1U;
@@ -105,10 +100,6 @@ void TraceFeed::send_heap(const HeapSource& heap, std::uint64_t frame) noexcept 
         return HeapParcel{frame, heap.read(), tags};
     });
     records_lost_ += sent ? 0U : 1U;
-}
-
-void TraceFeed::wait_until_written() {
-    stuck_ |= !stream_->wait_until_written();
 }
 
 void TraceFeed::report(Diagnostics& diagnostics) noexcept {

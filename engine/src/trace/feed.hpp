@@ -6,6 +6,7 @@
 #include "record/collector.hpp"
 #include "record/diagnostics.hpp"
 #include "record/frame_store.hpp"
+#include "record/listener.hpp"
 #include "record/run_totals.hpp"
 #include "trace/stream.hpp"
 
@@ -18,24 +19,27 @@ namespace perfring::detail {
 
 /// The frame thread's side of a trace. It only copies, and what the queue has no room for is lost
 /// and counted.
-class TraceFeed {
+class TraceFeed final : public Listener {
 public:
     static constexpr std::uint64_t SNAPSHOT_FRAMES = 600;
     /// A frame is sent once this many more have ended, since it may turn out to precede a hitch.
     static constexpr std::uint64_t NEIGHBOURS = 2;
 
-    TraceFeed(const Config& config, const Collector& collector, const FrameStore& store,
-              const RunTotals& totals);
+    TraceFeed(const Config& config, const RunDetails& details, const Collector& collector,
+              const FrameStore& store, const RunTotals& totals);
 
     /// They must have settled.
     void send_frames_before(std::uint64_t seq) noexcept;
-    void send_hitch(const Hitch& hitch) noexcept;
     void send_heap(const HeapSource& heap, std::uint64_t frame) noexcept;
-    void wait_until_written();
-    void set_summary(RunSummary summary) { stream_->set_summary(std::move(summary)); }
+    /// Any thread, under the Recorder's lock. It is sent with the next frame.
+    void display_changed() noexcept { display_changed_ = true; }
+    /// Writes the last line and closes the file.
+    void finish(RunSummary summary) { stuck_ |= !stream_->close(std::move(summary)); }
 
+    void hear(const Hitch& hitch) noexcept override;
     /// Says, once, what went wrong first.
-    void report(Diagnostics& diagnostics) noexcept;
+    void report(Diagnostics& diagnostics) noexcept override;
+    void wait() override { stuck_ |= !stream_->wait_until_written(); }
     [[nodiscard]] std::uint64_t records_lost() const noexcept {
         return records_lost_ + stream_->records_lost();
     }
@@ -48,6 +52,7 @@ private:
 
     std::string path_;
     TraceDetail detail_;
+    const RunDetails& details_;
     const Collector& collector_;
     const FrameStore& store_;
     const RunTotals& totals_;
@@ -58,6 +63,7 @@ private:
     std::uint32_t next_section_ = 1;
     std::string_view frame_thread_name_;
     std::atomic<std::uint64_t> records_lost_ = 0;
+    bool display_changed_ = false;
     bool stuck_ = false;
     bool reported_ = false;
 };

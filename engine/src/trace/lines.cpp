@@ -4,7 +4,6 @@
 #include "os/activity.hpp"
 #include "record/frame_copy.hpp"
 #include "trace/json.hpp"
-#include "trace/vocabulary.hpp"
 
 #include <array>
 
@@ -69,7 +68,8 @@ void write_activity(Json& json, std::string_view name, const ThreadActivity& act
 void write_stats(Json& json, std::string_view name, const TimeStats& stats) {
     json.key(name).open('{').field("count", stats.count).field("total_ns", stats.total_ns);
     json.field("p50_ns", stats.p50_ns).field("p95_ns", stats.p95_ns).field("p99_ns", stats.p99_ns);
-    json.field("max_ns", stats.max_ns).field("exact", stats.exact).close('}');
+    json.field("max_ns", stats.max_ns).field("exact", stats.exact);
+    json.field("slowest_mean_ns", stats.slowest_mean_ns).close('}');
 }
 
 Json& open_tag(Json& json, TagClass tag_class, std::string_view name) {
@@ -94,16 +94,23 @@ void write_patterns(Json& json, const RunSummary& summary) {
 
 } // namespace
 
-void write_header(std::string& out, const TraceHeader& header) {
+void write_header(std::string& out, const RunDetails& details, TraceDetail detail,
+                  TraceSource source) {
     write_line(out, "header", [&](Json& json) {
-        json.field("version", TRACE_VERSION)
-            .field("program", header.program)
-            .field("build", header.build);
-        json.key("machine").open('{').field("cpu", header.machine.cpu);
-        json.field("cores", header.machine.cores).field("os", header.machine.system).close('}');
-        json.field("started_unix_s", header.started_unix_s).field("budget_ns", header.budget_ns);
-        json.field("hitch_factor", header.hitch_factor)
-            .field("detail", name_of(header.detail, DETAILS));
+        json.field("version", TRACE_VERSION).field("program", details.program);
+        json.field("build", details.build).field("workload", details.workload);
+        json.key("machine").open('{').field("cpu", details.cpu);
+        json.field("cores", details.cores).field("os", details.os).close('}');
+        json.field("started_unix_s", details.started_unix_s).field("budget_ns", details.budget_ns);
+        json.field("hitch_factor", unless_zero(details.hitch_factor));
+        json.field("detail", name_of(detail, DETAILS)).field("source", name_of(source, SOURCES));
+    });
+}
+
+void write_display(std::string& out, std::string_view gpu, std::uint32_t width,
+                   std::uint32_t height) {
+    write_line(out, "display", [&](Json& json) {
+        json.field("gpu", gpu).field("width", width).field("height", height);
     });
 }
 
@@ -126,9 +133,10 @@ void write_section(std::string& out, std::uint32_t id, std::string_view name, bo
     });
 }
 
-void write_frame(std::string& out, const FrameRecord& frame) {
+void write_frame(std::string& out, const FrameRecord& frame, bool context) {
     write_line(out, "frame", [&](Json& json) {
         json.field("frame", frame.frame).field("start_ns", frame.start_ns);
+        json.field("context", unless_zero(context));
         write_times(json, frame.times);
         if (frame.has_detail) {
             write_detail(json, frame);

@@ -22,8 +22,10 @@ HeapSnapshot snapshot_of(const HeapParcel& parcel) {
 
 } // namespace
 
-TraceStream::TraceStream(std::string path, TraceHeader header, std::size_t queue_words)
-    : path_(std::move(path)), header_(std::move(header)), queue_(queue_words) {
+TraceStream::TraceStream(std::string path, const RunDetails& details, TraceDetail detail,
+                         std::size_t queue_words)
+    : path_(std::move(path)), queue_(queue_words) {
+    write_header(text_, details, detail, TraceSource::stream);
     const auto run = [](void* self) -> void* {
         static_cast<TraceStream*>(self)->run();
         return nullptr;
@@ -56,16 +58,21 @@ bool TraceStream::wait_until_written() {
     return wait_for(lock, [&] { return words_written_ == queue_.words_pushed(); });
 }
 
-void TraceStream::set_summary(RunSummary summary) {
-    summary_ = std::move(summary); // the thread looks only once it has seen `closing_`
+bool TraceStream::close(RunSummary summary) {
+    if (!thread_.running()) {
+        return true;
+    }
+    std::unique_lock lock(mutex_);
+    summary_ = std::move(summary);
+    closing_ = true;
+    return wait_for(lock, [&] { return closed_; });
 }
 
 void TraceStream::Closer::operator()(TraceStream* stream) const noexcept {
     // In the child of a fork the file is the parent's, and the thread is not there.
     if (stream->thread_.running()) {
         std::unique_lock lock(stream->mutex_);
-        stream->closing_ = true;
-        if (!stream->wait_for(lock, [&] { return stream->closed_; })) {
+        if (!stream->closed_) {
             stream->thread_.detach();
             return;
         }
@@ -106,6 +113,8 @@ void TraceStream::take(const TraceParcel& parcel) {
         write_thread(text_, thread->id, thread->name);
     } else if (const auto* section = std::get_if<SectionParcel>(&parcel)) {
         write_section(text_, section->id, section->name, section->expect_slow);
+    } else if (const auto* display = std::get_if<DisplayParcel>(&parcel)) {
+        write_display(text_, display->gpu, display->width, display->height);
     }
 }
 
@@ -128,9 +137,6 @@ void TraceStream::run() {
         // Unbuffered, or a forked child would write the buffer again when it exits.
         std::setvbuf(file_, nullptr, _IONBF, 0);
     }
-    header_.program = os::program_name();
-    header_.machine = os::describe_machine();
-    write_header(text_, header_);
 
     std::unique_lock lock(mutex_, std::defer_lock);
     const auto is_idle = [&] { return queue_.words_popped() == queue_.words_pushed(); };
@@ -153,8 +159,8 @@ void TraceStream::run() {
         write_summary(text_, *summary_);
     }
     write_out();
-    if (file_ != nullptr) {
-        std::fclose(file_);
+    if (file_ != nullptr && std::fclose(file_) != 0 && error() == 0) {
+        error_.store(errno);
     }
     lock.lock();
     closed_ = true;

@@ -32,24 +32,30 @@ struct SectionParcel {
     std::string_view name;
     bool expect_slow;
 };
+struct DisplayParcel {
+    std::string_view gpu; ///< in the queue
+    std::uint32_t width;
+    std::uint32_t height;
+};
 struct HeapParcel {
     std::uint64_t frame;
     MemoryReading whole;
     std::span<const MemoryReading> tags; ///< by TagId
 };
-using TraceParcel =
-    std::variant<PathParcel, ThreadParcel, SectionParcel, HeapParcel, FrameRecord, Hitch>;
+using TraceParcel = std::variant<PathParcel, ThreadParcel, SectionParcel, DisplayParcel, HeapParcel,
+                                 FrameRecord, Hitch>;
 
 /// The background thread that turns parcels into lines, and the only one that touches the file. It
 /// points into nothing of the Profiler's, so that it can be left behind if the disk never answers.
 class TraceStream {
 public:
-    /// Ends the thread, or abandons it.
+    /// After close(). It abandons a thread that has not ended.
     struct Closer {
         void operator()(TraceStream* stream) const noexcept;
     };
 
-    TraceStream(std::string path, TraceHeader header, std::size_t queue_words);
+    TraceStream(std::string path, const RunDetails& details, TraceDetail detail,
+                std::size_t queue_words);
 
     /// The frame thread's. False if the queue is full.
     template <class Pack>
@@ -62,8 +68,8 @@ public:
     }
     /// Waits until all that was pushed is in the file, or nothing has moved for two seconds.
     bool wait_until_written();
-    /// The last line, which is written when the stream is closed.
-    void set_summary(RunSummary summary);
+    /// Has it write the last line and close the file, and waits likewise.
+    bool close(RunSummary summary);
 
     /// Why the file cannot be written, as errno, or 0.
     [[nodiscard]] int error() const noexcept { return error_.load(); }
@@ -79,7 +85,6 @@ private:
     void write_out();
 
     std::string path_;
-    TraceHeader header_;
     ParcelQueue<TraceParcel> queue_;
     std::atomic<int> error_ = 0;
     std::atomic<std::uint64_t> records_lost_ = 0;

@@ -11,6 +11,10 @@ namespace perfring::detail {
 
 inline constexpr std::uint32_t TRACE_VERSION = 1;
 
+/// A streamed trace has every frame. One saved from memory has the last, and a summary of all.
+enum class TraceSource : std::uint8_t { stream, memory };
+
+inline constexpr std::array<std::string_view, 2> SOURCES = {"stream", "memory"};
 inline constexpr std::array<std::string_view, 2> DETAILS = {"hitches", "full"};
 inline constexpr std::array<std::string_view, 6> SPAN_KINDS = {"span", "phase",    "wait",
                                                                "join", "profiler", "untracked"};

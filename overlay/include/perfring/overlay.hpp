@@ -17,7 +17,7 @@ enum class Corner : std::uint8_t { top_left, top_right, bottom_left, bottom_righ
 struct OverlayConfig {
     OverlayMode mode = OverlayMode::off;
     Corner corner = Corner::top_left; ///< of the HUD
-    /// Rebinds keys, as "overlay=F5,tools=Ctrl+F5". PERFRING_KEYS in the environment overrides it.
+    /// Rebinds keys, as "overlay=F5,tools=Ctrl+F5,save=F6". PERFRING_KEYS overrides it.
     const char* keys = nullptr;
 };
 
@@ -31,7 +31,7 @@ public:
     Overlay& operator=(const Overlay&) = delete;
 
     /// Takes an SDL_Event, and acts on the overlay's keys. True if the game should ignore it. A
-    /// game without SDL binds its own keys to next_mode() and toggle_debug_tools().
+    /// game without SDL binds its own keys to next_mode(), toggle_debug_tools() and save().
     template <class SdlEvent>
     bool handle(const SdlEvent& event) noexcept {
         constexpr std::uint32_t KEY_DOWN = 0x300;
@@ -51,6 +51,8 @@ public:
     void next_mode() noexcept;
     /// Says on screen what it did.
     void toggle_debug_tools() noexcept;
+    /// As save_report() does, but of the view itself if the panel is frozen. Says where it went.
+    void save() noexcept;
 
 private:
     friend detail::OverlayState& state_of(const Overlay& overlay) noexcept {

@@ -17,6 +17,7 @@ public:
                std::size_t places, double top) noexcept;
 
     [[nodiscard]] const Columns& columns() const noexcept { return columns_; }
+    [[nodiscard]] std::span<const FrameRecord> frames() const noexcept { return frames_; }
     [[nodiscard]] float y_of(double value) const noexcept;
     /// A column from the floor to the ceiling.
     [[nodiscard]] Box column_box(std::size_t column) const noexcept;

@@ -48,7 +48,7 @@ void DistributionTab::load(const View& view) {
     const RunSummary& run = view.capture.summary();
     const std::string_view stretch = view.selection.is_range() ? "Selected: " : "Recent: ";
     Line rates;
-    write_rates(rates, figures.frame, figures.lows);
+    write_rates(rates, figures.frame);
     rates_ = rates;
     std::vector<Row> rows = {stats_row(Word(stretch, "frame"), figures.frame, figures.over_budget),
                              stats_row(Word(stretch, "busy"), figures.busy),

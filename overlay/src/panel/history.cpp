@@ -5,6 +5,7 @@
 #include "stats/arithmetic.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace perfring::detail {
@@ -52,7 +53,9 @@ void draw_title(const Canvas& canvas, const View& view, const Box& area,
     if (view.selection.is_range()) {
         title << "Frames " << view.selection.first << " to " << view.selection.last;
     } else {
-        title << "Last " << Count{view.frames().size(), "frame", "frames"};
+        title << (view.is_file && view.frames().size() == view.capture.summary().frames ? ""
+                                                                                        : "Last ")
+              << Count{view.frames().size(), "frame", "frames"};
     }
     title << ", " << Grouped{figures.over_budget} << " over budget";
     const float end = canvas.text({area.left, area.top}, TEXT, title);
@@ -62,8 +65,8 @@ void draw_title(const Canvas& canvas, const View& view, const Box& area,
 }
 
 /// Ticks for marks, and hatching under frames that have given up their spans.
-void draw_footer(const Canvas& canvas, const FrameChart& chart, const View& view, const Box& box) {
-    const std::span<const FrameRecord> frames = view.capture.frames();
+void draw_footer(const Canvas& canvas, const FrameChart& chart, const Box& box) {
+    const std::span<const FrameRecord> frames = chart.frames();
     const auto box_of = [&](std::size_t item) {
         const Box column = chart.column_box(chart.columns().column_of(item));
         return Box{column.left, box.bottom + 1, column.right, box.bottom + em(0.45F)};
@@ -83,7 +86,7 @@ void draw_footer(const Canvas& canvas, const FrameChart& chart, const View& view
 }
 
 void draw_selection(const Canvas& canvas, const FrameChart& chart, const View& view) {
-    const std::span<const FrameRecord> all = view.capture.frames();
+    const std::span<const FrameRecord> all = chart.frames();
     const auto chosen = frames_between(all, view.selection.first, view.selection.last);
     if (!chosen.empty()) {
         const std::size_t first = magnitude(chosen.data() - all.data());
@@ -138,18 +141,43 @@ bool History::handle_mouse(const View& view, const FrameChart& chart, const Box&
     const FrameRecord* const pointed = ImGui::IsItemHovered() ? frame_near(chart, x) : nullptr;
     if (ImGui::IsItemActivated()) {
         // A drag may start in the empty places at the left.
-        anchor_frame_ = (pointed != nullptr ? *pointed : view.capture.frames().front()).frame;
+        anchor_frame_ = (pointed != nullptr ? *pointed : chart.frames().front()).frame;
         if (pointed != nullptr) {
             view.selection = Selection::of_frame(anchor_frame_);
         }
     } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(0) && ImGui::IsMousePosValid()) {
         const FrameRecord* const end = chart.slowest(chart.columns().column_at(x));
-        const std::uint64_t frame = (end != nullptr ? *end : view.capture.frames().front()).frame;
+        const std::uint64_t frame = (end != nullptr ? *end : chart.frames().front()).frame;
         view.selection = {std::min(anchor_frame_, frame), std::max(anchor_frame_, frame)};
     } else if (pointed != nullptr && !ImGui::IsItemActive()) {
         describe(view, *pointed);
     }
     return ImGui::IsItemDeactivated();
+}
+
+std::span<const FrameRecord> History::zoom(const View& view, const Box& box) {
+    const std::span<const FrameRecord> all = view.capture.frames();
+    if (!view.is_file) {
+        return all;
+    }
+    const auto size = static_cast<double>(all.size());
+    const float wheel = ImGui::IsItemHovered() ? ImGui::GetIO().MouseWheel : 0;
+    const double pointed =
+        std::clamp((ImGui::GetMousePos().x - box.left) / box.width(), 0.0F, 1.0F);
+    const double was = std::exchange(
+        share_, std::clamp(share_ * std::pow(0.7, wheel), std::min(60 / size, 1.0), 1.0));
+    from_ += (was - share_) * pointed;
+    const auto chosen = frames_between(all, view.selection.first, view.selection.first);
+    // A hitch that is picked from the list is brought into view.
+    if (std::exchange(followed_frame_, view.selection.first) != view.selection.first &&
+        !chosen.empty()) {
+        const double at = static_cast<double>(chosen.data() - all.data()) / size;
+        from_ = at < from_ - 1 / size || at >= from_ + share_ ? at - share_ / 2 : from_;
+    }
+    from_ = std::clamp(from_, 0.0, 1 - share_);
+    const auto first = std::min(static_cast<std::size_t>(from_ * size), all.size() - 1);
+    return all.subspan(
+        first, std::min(static_cast<std::size_t>(std::ceil(share_ * size)), all.size() - first));
 }
 
 bool History::draw(const View& view, const FrameFigures& figures) {
@@ -158,16 +186,17 @@ bool History::draw(const View& view, const FrameFigures& figures) {
     const Box area = take_area("##history", em(7.2F));
     const Box box{area.left, area.top + em(1), area.right - text_width("000 ms") - em(0.35F),
                   area.bottom - em(0.6F)};
-    const std::span<const FrameRecord> frames = view.capture.frames();
     draw_title(canvas, view, {title.left, title.top + em(0.2F), title.right, title.bottom},
                figures);
-    if (frames.empty()) {
-        canvas.text({box.left, box.top}, LABEL, "No frames yet.");
+    if (view.capture.frames().empty()) {
+        canvas.text({box.left, box.top}, LABEL, view.is_file ? "No frames." : "No frames yet.");
         return false;
     }
 
+    const std::span<const FrameRecord> frames = zoom(view, box);
     const double top_ms = axis_.fit(wanted_top_ms(frames.back()));
-    const FrameChart chart(canvas, box, frames, view.places(), top_ms);
+    const FrameChart chart(canvas, box, frames, view.is_file ? frames.size() : view.places(),
+                           top_ms);
     const bool released = handle_mouse(view, chart, box);
     canvas.fill({box.left, box.top, box.right, box.top + 1}, GRID);
     canvas.fill({box.left, box.bottom, box.right, box.bottom + 1}, GRID);
@@ -180,10 +209,17 @@ bool History::draw(const View& view, const FrameFigures& figures) {
             draw_bar(canvas, chart, view, chart.column_box(column), *frame);
         }
     }
-    draw_footer(canvas, chart, view, box);
+    draw_footer(canvas, chart, box);
     draw_selection(canvas, chart, view);
     chart.draw_budget(ms_text(frames.back().budget_ns));
     chart.draw_outliers();
+    if (view.is_file) {
+        const Box under = take_area("##range", em(1));
+        canvas.text({under.left, under.top - em(0.4F)}, LABEL,
+                    Word("frame ", frames.front().frame));
+        canvas.text_right({box.right, under.top - em(0.4F)}, LABEL,
+                          Word("the wheel zooms · frame ", frames.back().frame));
+    }
     return released;
 }
 

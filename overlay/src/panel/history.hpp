@@ -12,9 +12,14 @@ public:
     bool draw(const View& view, const FrameFigures& figures);
 
 private:
+    /// The frames to draw: of a file, the part that the wheel has chosen.
+    std::span<const FrameRecord> zoom(const View& view, const Box& box);
     bool handle_mouse(const View& view, const FrameChart& chart, const Box& box);
 
     SteadyAxis axis_;
+    double from_ = 0; // these two as shares of a file
+    double share_ = 1;
+    std::uint64_t followed_frame_ = 0;
     std::uint64_t anchor_frame_ = 0;
 };
 

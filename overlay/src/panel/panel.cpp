@@ -23,8 +23,13 @@ std::optional<double> parse_budget(std::string text) {
     return whole && is_valid_budget(budget_ms) ? std::optional(budget_ms) : std::nullopt;
 }
 
-void place_window() {
+void place_window(bool fills_screen) {
     const ImGuiViewport& screen = *ImGui::GetMainViewport();
+    if (fills_screen) {
+        ImGui::SetNextWindowPos(screen.WorkPos);
+        ImGui::SetNextWindowSize(screen.WorkSize);
+        return;
+    }
     const ImVec2 most(std::max(screen.WorkSize.x - em(1.4F), 1.0F),
                       std::max(screen.WorkSize.y - em(1.4F), 1.0F));
     const Box box = place_in_corner({em(72), em(38)}, Corner::top_left);
@@ -67,7 +72,8 @@ std::optional<double> Panel::draw_budget(const Capture& capture) {
     const bool entered = ImGui::IsItemDeactivatedAfterEdit();
     editing_budget_ = ImGui::IsItemActive();
     if (ImGui::IsItemHovered()) {
-        show_tooltip("From 0 to 60,000 ms, for frames from now on. 0 infers it.");
+        show_tooltip(file_title ? "From 0 to 60,000 ms. 0 is the file's own."
+                                : "From 0 to 60,000 ms, for frames from now on. 0 infers it.");
     }
     ImGui::SameLine();
     show(newest.budget_inferred ? "ms, inferred" : "ms", LABEL);
@@ -126,7 +132,8 @@ void Panel::draw_tabs(const View& view) {
                                 bring_forward ? ImGuiTabItemFlags_SetSelected : 0)) {
             // A tab that was hidden has missed its refreshes.
             const bool revealed = std::exchange(last_tab_, index) != index;
-            part.draw({view.capture, view.colours, view.selection, view.refresh || revealed});
+            part.draw({view.capture, view.colours, view.selection, view.refresh || revealed,
+                       view.is_file});
             ImGui::EndTabItem();
         }
     };
@@ -138,20 +145,13 @@ void Panel::draw_tabs(const View& view) {
     ImGui::EndTabBar();
 }
 
-std::optional<double> Panel::draw(const Capture& capture) {
-    const Theme theme;
-    colours_.update(capture.paths());
-    watch_for_hitch(capture);
-    heap_tab_.watch(capture);
-    place_window();
-    ImGui::SetNextWindowBgAlpha(draws_background ? 1 : 0);
-    std::optional<double> budget_ms;
-    if (ImGui::Begin("perfring", nullptr,
-                     ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoSavedSettings |
-                         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
-                         ImGuiWindowFlags_NoNav)) {
-        const ImVec2 at = ImGui::GetWindowPos();
-        box = {at.x, at.y, at.x + ImGui::GetWindowWidth(), at.y + ImGui::GetWindowHeight()};
+Panel::Wishes Panel::draw_toolbar(const Capture& capture) {
+    Wishes wishes;
+    if (file_title) {
+        ImGui::BeginDisabled(selection_.empty());
+        selection_ = ImGui::Button("All frames") ? Selection{} : selection_;
+        ImGui::EndDisabled();
+    } else {
         const bool was_frozen = frozen();
         if (ImGui::Button(was_frozen ? "Resume###freeze" : "Freeze###freeze", {em(5), 0})) {
             resume();
@@ -159,16 +159,46 @@ std::optional<double> Panel::draw(const Capture& capture) {
         }
         ImGui::SameLine();
         ImGui::Checkbox("Freeze on hitch", &freeze_on_hitch_);
-        draw_hitch_steps(capture);
-        ImGui::SameLine(0, em(1.5F));
-        budget_ms = draw_budget(capture);
+    }
+    draw_hitch_steps(capture);
+    ImGui::SameLine(0, em(1.5F));
+    wishes.budget_ms = draw_budget(capture);
+    ImGui::SameLine(0, em(1.5F));
+    if (file_title) {
+        show(*file_title);
+    } else {
+        wishes.save = ImGui::Button("Save");
         if (frozen()) {
             ImGui::SameLine(0, em(1.5F));
             show("Frozen; still recording", ACCENT);
         }
-        draw_cost(capture);
+    }
+    draw_cost(capture);
+    return wishes;
+}
 
-        View view{capture, colours_, selection_, refresh_.due() && !was_frozen};
+Panel::Wishes Panel::draw(const Capture& capture) {
+    const Theme theme;
+    colours_.update(capture.paths());
+    watch_for_hitch(capture);
+    heap_tab_.watch(capture);
+    place_window(file_title.has_value());
+    ImGui::SetNextWindowBgAlpha(draws_background ? 1 : 0);
+    Wishes wishes;
+    if (ImGui::Begin("perfring", nullptr,
+                     ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoSavedSettings |
+                         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
+                         ImGuiWindowFlags_NoNav |
+                         (file_title
+                              ? ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoBringToFrontOnFocus
+                              : 0))) {
+        const ImVec2 at = ImGui::GetWindowPos();
+        box = {at.x, at.y, at.x + ImGui::GetWindowWidth(), at.y + ImGui::GetWindowHeight()};
+        const bool was_frozen = frozen();
+        wishes = draw_toolbar(capture);
+
+        const bool is_stale = file_title ? last_tab_ < 0 : refresh_.due() && !was_frozen;
+        View view{capture, colours_, selection_, is_stale, file_title.has_value()};
         if (history_.draw(view, figures_) && selection_.is_frame()) {
             show_hitches_ = true;
         }
@@ -180,7 +210,7 @@ std::optional<double> Panel::draw(const Capture& capture) {
         draw_tabs(view);
     }
     ImGui::End();
-    return budget_ms;
+    return wishes;
 }
 
 } // namespace perfring::detail

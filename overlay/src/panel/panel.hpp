@@ -17,22 +17,30 @@ namespace perfring::detail {
 /// One window over a Capture: is it bad, when, why, and then the detail.
 class Panel {
 public:
+    /// What the user has just asked for.
+    struct Wishes {
+        std::optional<double> budget_ms{};
+        bool save = false;
+    };
+
     /// While it is, pass draw() the same capture, unchanged.
     [[nodiscard]] bool frozen() const noexcept { return frozen_ || !selection_.empty(); }
     /// Back to the present.
     void resume() noexcept;
-    /// Returns the budget, if the user has just set one.
-    std::optional<double> draw(const Capture& capture);
+    Wishes draw(const Capture& capture);
 
     /// Where it was last drawn.
     Box box{};
     /// A backend that has a quicker way to fill `box` turns this off.
     bool draws_background = true;
+    /// Over a file it fills the window, has this for its title, and has nothing to freeze.
+    std::optional<std::string> file_title{};
 
 private:
     void watch_for_hitch(const Capture& capture);
     std::optional<double> draw_budget(const Capture& capture);
     void draw_hitch_steps(const Capture& capture);
+    Wishes draw_toolbar(const Capture& capture);
     void draw_cost(const Capture& capture) const;
     void draw_tabs(const View& view);
 

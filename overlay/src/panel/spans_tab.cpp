@@ -2,6 +2,7 @@
 
 #include "record/frame_store.hpp"
 #include "report/words.hpp"
+#include "stats/arithmetic.hpp"
 
 #include <cmath>
 #include <utility>
@@ -52,6 +53,8 @@ void SpansTab::load(const View& view) {
                      ms_cell(view.capture.summary().paths[figures.path].max_ns)};
     }
     table_.set_rows(std::move(rows));
+    frames_with_spans_ =
+        magnitude(std::ranges::count(view.frames(RECENT_FRAMES), true, &FrameRecord::has_detail));
 }
 
 void SpansTab::draw(const View& view) {
@@ -59,8 +62,13 @@ void SpansTab::draw(const View& view) {
         load(view);
     }
     filter_.draw();
-    show_at_right(Line("Time a frame, over the ", view.selection.is_range() ? "selected " : "last ",
-                       Count{view.frames(RECENT_FRAMES).size(), "frame", "frames"}));
+    const std::size_t frames = view.frames(RECENT_FRAMES).size();
+    const std::string_view which =
+        view.selection.is_range() ? "selected " : (view.is_file ? "" : "last ");
+    show_at_right(view.is_file && frames_with_spans_ != frames
+                      ? Line("Time a frame, over the ", Grouped{frames_with_spans_}, " of ",
+                             Count{frames, "frame", "frames"}, " that have spans")
+                      : Line("Time a frame, over the ", which, Count{frames, "frame", "frames"}));
     table_.draw("spans", COLUMNS, filter_.text());
 }
 

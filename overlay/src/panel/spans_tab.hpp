@@ -16,6 +16,7 @@ private:
 
     Filter filter_;
     Table table_;
+    std::size_t frames_with_spans_ = 0;
 };
 
 } // namespace perfring::detail

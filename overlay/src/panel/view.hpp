@@ -32,18 +32,19 @@ struct View {
     const NameColours& colours;
     Selection& selection; ///< a part may change it
     bool refresh = false; ///< work figures out again
+    bool is_file = false; ///< no more frames will come
 
-    /// The selected range, or else the newest `count` frames.
+    /// The selected range, or else the newest `count` frames, or all of a file's.
     [[nodiscard]] std::span<const FrameRecord> frames(std::size_t count = SIZE_MAX) const noexcept {
         const std::span<const FrameRecord> all = capture.frames();
         return selection.is_range() ? frames_between(all, selection.first, selection.last)
-                                    : all.last(std::min(count, all.size()));
+                                    : all.last(is_file ? all.size() : std::min(count, all.size()));
     }
 
     /// How many frames a chart has room for, so that it does not rescale while the ring fills.
     [[nodiscard]] std::size_t places() const noexcept {
         const std::size_t size = capture.frames().size();
-        return capture.summary().frames > size ? size : std::max(size, PERF_FRAMES);
+        return is_file || capture.summary().frames > size ? size : std::max(size, PERF_FRAMES);
     }
 
     /// A row with a path's name, colour and tooltip.

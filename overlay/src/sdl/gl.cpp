@@ -65,6 +65,8 @@ Outcome Gl::load() {
         look_up(enable, "glEnable") && look_up(disable, "glDisable") &&
         look_up(colour_mask, "glColorMaski") && look_up(get_indexed, "glGetIntegeri_v") &&
         look_up(pixel_store, "glPixelStorei") && look_up(bind_buffer, "glBindBuffer") &&
+        look_up(gen_buffers, "glGenBuffers") && look_up(delete_buffers, "glDeleteBuffers") &&
+        look_up(buffer_data, "glBufferData") && look_up(get_buffer_data, "glGetBufferSubData") &&
         look_up(bind_framebuffer, "glBindFramebuffer") && look_up(read_buffer, "glReadBuffer") &&
         look_up(read_pixels, "glReadPixels") && look_up(scissor, "glScissor") &&
         look_up(get_floats, "glGetFloatv") && look_up(clear_colour, "glClearColor") &&
@@ -135,22 +137,14 @@ void clear_rectangle(const Gl& gl, const std::array<GLint, 4>& place, Rgb colour
     gl.disable(GL_SCISSOR_TEST);
 }
 
-Image read_window(const Gl& gl, int width, int height) {
-    const PlainGlState plain(gl);
-    const std::ptrdiff_t row = std::ptrdiff_t{width} * 3;
-    Image image{width, height, std::vector<std::uint8_t>(static_cast<std::size_t>(row * height))};
+void read_window(const Gl& gl, int width, int height, void* into) noexcept {
     GLint reading = 0;
     GLint drawing = 0;
     gl.get_integers(GL_READ_BUFFER, &reading);
     gl.get_integers(GL_DRAW_BUFFER, &drawing);
     gl.read_buffer(static_cast<GLenum>(drawing));
-    gl.read_pixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data());
+    gl.read_pixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, into);
     gl.read_buffer(static_cast<GLenum>(reading));
-    for (int y = 0; y < height / 2; ++y) {
-        const auto top = image.rgb.begin() + y * row;
-        std::swap_ranges(top, top + row, image.rgb.begin() + (height - 1 - y) * row);
-    }
-    return image;
 }
 
 } // namespace perfring::detail

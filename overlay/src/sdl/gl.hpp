@@ -4,7 +4,6 @@
 #include <perfring/outcome.hpp>
 
 #include "report/palette.hpp"
-#include "report/png.hpp"
 
 #define GL_GLEXT_PROTOTYPES // for their types only: each is looked up at run time
 #include <SDL_opengl.h>
@@ -26,6 +25,10 @@ struct Gl {
     decltype(&glGetIntegeri_v) get_indexed = nullptr;
     decltype(&glPixelStorei) pixel_store = nullptr;
     decltype(&glBindBuffer) bind_buffer = nullptr;
+    decltype(&glGenBuffers) gen_buffers = nullptr;
+    decltype(&glDeleteBuffers) delete_buffers = nullptr;
+    decltype(&glBufferData) buffer_data = nullptr;
+    decltype(&glGetBufferSubData) get_buffer_data = nullptr;
     decltype(&glBindFramebuffer) bind_framebuffer = nullptr;
     decltype(&glReadBuffer) read_buffer = nullptr;
     decltype(&glReadPixels) read_pixels = nullptr;
@@ -63,7 +66,8 @@ private:
 
 /// Left, bottom, width and height. The state must be plain.
 void clear_rectangle(const Gl& gl, const std::array<GLint, 4>& place, Rgb colour) noexcept;
-/// The window's back buffer. It waits for the GPU.
-Image read_window(const Gl& gl, int width, int height);
+/// The window's back buffer as RGBA, into memory or the bound pixel buffer. The state must be
+/// plain.
+void read_window(const Gl& gl, int width, int height, void* into) noexcept;
 
 } // namespace perfring::detail

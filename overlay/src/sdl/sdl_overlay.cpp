@@ -2,6 +2,9 @@
 
 #include "heap/tags.hpp"
 #include "overlay_state.hpp"
+#include "report/files.hpp"
+#include "report/png.hpp"
+#include "sdl/camera.hpp"
 #include "sdl/gl.hpp"
 #include "sdl/gpu_timer.hpp"
 #include "sdl/input.hpp"
@@ -44,6 +47,8 @@ private:
     Gl gl_;
     std::optional<OwnImGui> imgui_;
     std::optional<GpuTimer> timer_;
+    std::optional<Camera> camera_;
+    ImVec2 pixels_{};
     std::uint32_t last_draw_ms_ = 0;
 };
 
@@ -76,6 +81,9 @@ void SdlState::start() {
     if (gl_.has_timer) {
         timer_.emplace(gl_, profiler_);
     }
+    if (Saver* const saver = state_of(overlay).saver) {
+        camera_.emplace(gl_, *saver);
+    }
 }
 
 bool SdlState::can_draw() const noexcept {
@@ -95,12 +103,21 @@ void SdlState::draw() {
     if (timer_) {
         timer_->end_frame();
     }
+    const ImVec2 pixels = size(SDL_GL_GetDrawableSize);
+    if (pixels.x != pixels_.x || pixels.y != pixels_.y) {
+        pixels_ = pixels;
+        const auto* const gpu = reinterpret_cast<const char*>(gl_.get_string(GL_RENDERER));
+        profiler_.set_display(gpu != nullptr ? gpu : "", static_cast<std::uint32_t>(pixels.x),
+                              static_cast<std::uint32_t>(pixels.y));
+    }
+    if (camera_) {
+        camera_->work(static_cast<int>(pixels.x), static_cast<int>(pixels.y));
+    }
     if (!state.has_anything_to_draw()) {
         return;
     }
     const std::uint32_t now_ms = SDL_GetTicks();
     const auto elapsed_ms = static_cast<float>(now_ms - std::exchange(last_draw_ms_, now_ms));
-    const ImVec2 pixels = size(SDL_GL_GetDrawableSize);
     const ImVec2 units = size(SDL_GetWindowSize);
 
     const PlainGlState plain(gl_);
@@ -125,7 +142,13 @@ Outcome SdlState::save_screenshot(const std::string& path) {
     }
     PERFRING_OWN_SPAN("(perfring screenshot)");
     const ImVec2 pixels = size(SDL_GL_GetDrawableSize);
-    return save_png(read_window(gl_, static_cast<int>(pixels.x), static_cast<int>(pixels.y)), path);
+    Screenshot screenshot{
+        static_cast<std::uint32_t>(pixels.x), static_cast<std::uint32_t>(pixels.y), {}, true};
+    screenshot.rgba.resize(std::size_t{4} * screenshot.width * screenshot.height);
+    const PlainGlState plain(gl_);
+    read_window(gl_, static_cast<int>(pixels.x), static_cast<int>(pixels.y),
+                screenshot.rgba.data());
+    return write_file(path, encode_png(image_of(screenshot)), Existing::replace);
 }
 
 } // namespace detail

@@ -95,7 +95,7 @@ TEST_CASE("a log gives the same times however it was saved") {
 
 TEST_CASE("the longest stream that is not the compositor is taken and the rest are listed") {
     const ReadResult result = read_text(PRESENTMON);
-    CHECK(result.program == "game.exe");
+    CHECK(result.capture.details().program == "game.exe");
     CHECK(result.capture.frames()[0].times.gpu_ns == ms(4.5));
     CHECK_FALSE(result.capture.frames()[1].times.gpu_ns);
     REQUIRE(result.warnings.size() == 2);
@@ -156,6 +156,36 @@ TEST_CASE("a Chrome trace's events become nested spans clipped to frames") {
     const ReadResult cut = read_text(whole.substr(0, whole.size() - 20), {.frame_span = "tick"});
     CHECK(times_of(cut) == Times{ms(1)});
     CHECK(cut.warnings.size() == 1);
+}
+
+TEST_CASE("a Chrome trace that is damaged in the middle gives its line and what came before") {
+    const auto [damage, cause] = GENERATE(table<std::string, std::string>({
+        {R"({"ph":"X","name":"lost quote,"ts":1},)", "it is not JSON"},
+        {R"({"ph":"X","a":{{{"ts":1},)", "an event is never closed"},
+        {R"({"ph":"X",,},)", "it is not JSON"},
+        {R"({"ph":"X","ts":"soon"},)", "\"ts\" is not a time"},
+        {"junk", "an event must be an object"},
+        {"{\"a\":" + std::string(300, '[') + "1" + std::string(300, ']') + "}",
+         "it is nested past the limit of 256"},
+    }));
+    std::string text = CHROME;
+    const ReadResult result =
+        read_text(text.insert(text.rfind('\n'), "\n" + damage), {.frame_span = "tick"});
+    INFO(result.error);
+    CHECK(has(result.error, "line 8: " + cause));
+    CHECK(result.capture.summary().frames == 1);
+}
+
+TEST_CASE("FrameView's and OCAT's padded cells and short rows are read, with the machine") {
+    const ReadResult result = read_text(
+        GENERATE("Application,GPU,CPU,Resolution,ProcessID,MsBetweenPresents,CPUCoreUtil%[ 0]\n"
+                 "C:\\Users\\me\\a.exe,Card,Chip      ,2560x1440,7,0.318,NA\na.exe,Card,Chip "
+                 ",2560x1440,7, 19.7, 65\n",
+                 "Application,ProcessID,MsBetweenPresents,Motherboard,OS,Processor,GPU #,GPU\n"
+                 "a.exe,7,0.318,\"Board, Inc.\",Windows,\"Chip\",1,Card\na.exe,7,19.7\n"));
+    CHECK(times_of(result) == Times{ms(0.318), ms(19.7)});
+    const RunDetails& details = result.capture.details();
+    CHECK(details.program + details.cpu + details.gpu == "a.exeChipCard");
 }
 
 // PERFRING_SAMPLES names a folder of real logs, which the project may not redistribute.

@@ -91,6 +91,41 @@ TEST_CASE("a run that is saved and reloaded has the same figures and verdicts") 
     CHECK(described(loaded.capture, full) == live);
 }
 
+TEST_CASE("a run that is saved from memory has the same figures, verdicts and frames") {
+    std::mt19937_64 random(GENERATE(1U, 2U, 3U));
+    Rig rig({.frames = GENERATE(0U, 100U, 600U), .build = "b", .workload = "w"}, 3'000'000'019);
+    rig.profiler.set_display("GPU", 640, 480);
+    rig.repeat(500, [&] {
+        if (random() % 150 == 0) {
+            rig.profiler.begin_section(std::to_string(random() % 3));
+        }
+        rig.work("a" + std::to_string(random() % 5), random() % 30 == 0 ? 150 : 30);
+        rig.pass(static_cast<double>(random() % 1000) / 999);
+    });
+    const Capture& live = rig.settled();
+    const ReadResult loaded = read_text(trace_of(live));
+    CHECK((loaded.error.empty() && loaded.warnings.empty()));
+    CHECK(described(loaded.capture, true) == described(live, true));
+    CHECK(loaded.capture.summary().frames == 500);
+    CHECK(has(trace_of(live), "\"context\":true") == (live.frames().size() < 500));
+    CHECK(markdown_of(loaded.capture) == markdown_of(live));
+    CHECK(html_of(loaded.capture) == html_of(live));
+}
+
+TEST_CASE("the version 1 fixture that was saved from memory opens whole") {
+    const std::string path = TRACE_FIXTURES "/version-1-memory.jsonl";
+    const Capture run = read_file(path).capture;
+    CHECK(trace_of(run) == (std::ostringstream() << std::ifstream(path).rdbuf()).str());
+    CHECK((run.summary().frames == 40 && run.frames().size() == 3 && run.details().gpu == "GPU"));
+    CHECK(run.hitches()[0].frames.size() == 5);
+}
+
+TEST_CASE("leaving the frames out changes no figure") {
+    const ReadResult brief = read_file(FIXTURE, {.keep_frames = false});
+    CHECK(brief.capture.frames().size() == 1);
+    CHECK(detail::text_report(brief.capture) == detail::text_report(read_file(FIXTURE).capture));
+}
+
 TEST_CASE("a trace with no verdicts is judged from its frames whatever else is in it") {
     std::string text = HEADER;
     text += R"({"kind":"path","id":1,"parent":0,"name":"update","class":"from the future"})"
@@ -177,7 +212,7 @@ TEST_CASE("the exports can be read back") {
     std::ostringstream chrome;
     detail::write_chrome(chrome, original.capture);
     const ReadResult back = read_text(chrome.str());
-    REQUIRE(back.capture.frames().size() == 25);
+    REQUIRE(back.capture.frames().size() == 26);
     CHECK(back.capture.frames()[21].spans[1].name == "ai");
     CHECK(back.capture.frames()[21].spans[1].ns == ms(50));
 }

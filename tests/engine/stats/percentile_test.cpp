@@ -118,8 +118,9 @@ TEST_CASE("fps is frames over total time and both 1% lows are as defined") {
         frames.push_back(ms(slow));
     }
     CHECK(must(detail::fps_of(detail::time_stats(frames))) == Approx(94.79).margin(0.005));
-    CHECK(must(detail::one_percent_lows(frames)).from_p99_fps == Approx(100));
-    CHECK(must(detail::one_percent_lows(frames)).from_slowest_fps == Approx(15.38).margin(0.005));
+    CHECK(must(detail::one_percent_lows(detail::time_stats(frames))).from_p99_fps == Approx(100));
+    CHECK(must(detail::one_percent_lows(detail::time_stats(frames))).from_slowest_fps ==
+          Approx(15.38).margin(0.005));
 }
 
 TEST_CASE("the bound is the larger p50 once both have 20 samples") {

@@ -1,0 +1,84 @@
+#include "console.hpp"
+
+#include "report/files.hpp"
+#include "stats/text.hpp"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <iostream>
+#include <set>
+
+namespace perfring::cli {
+
+using namespace detail;
+
+int complain(std::string_view why) {
+    std::cerr << "perfring: " << why << '\n';
+    return 1;
+}
+
+void warn(std::string_view what) {
+    std::cerr << "perfring: warning: " << what << '\n';
+}
+
+Progress::Progress()
+    : next_(std::chrono::steady_clock::now() + std::chrono::seconds(1)),
+      on_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+Progress::~Progress() {
+    std::cerr << (shown_ && on_terminal_ ? "\x1B[K" : "");
+}
+
+void Progress::show(std::string_view text) {
+    if (const auto now = std::chrono::steady_clock::now(); now >= next_) {
+        next_ = now + std::chrono::milliseconds(on_terminal_ ? 200 : 5000);
+        shown_ = true;
+        std::cerr << text << (on_terminal_ ? "\x1B[K\r" : "\n");
+    }
+}
+
+ReadResult read_aloud(const std::string& file, ReadOptions options) {
+    ReadResult result = [&] {
+        Progress progress;
+        options.progress = [&](double share) {
+            progress.show(Line("reading ", Printable{file}, ": ", Fixed{share * 100, 0}, '%'));
+        };
+        return read_file(file, options);
+    }();
+    for (const std::string& warning : result.warnings) {
+        warn(warning);
+    }
+    if (!result.error.empty()) {
+        complain(result.error);
+    }
+    return result;
+}
+
+bool has_something(const ReadResult& result) noexcept {
+    return result.error.empty() || result.capture.summary().frames != 0;
+}
+
+void require_new(std::initializer_list<std::string> paths) {
+    std::set<std::string> seen;
+    for (const std::string& path : paths) {
+        if (!path.empty() && !seen.insert(path).second) {
+            throw std::runtime_error(path + " is named for two outputs");
+        }
+        if (std::error_code unknown;
+            path != "-" && std::filesystem::is_regular_file(path, unknown)) {
+            throw std::runtime_error(
+                path + " exists, and is left as it is; remove it or name another file");
+        }
+    }
+}
+
+void write_output(const std::string& path, std::string_view bytes) {
+    if (path == "-") {
+        std::cout << bytes;
+    } else if (const Outcome written = write_file(path, bytes, Existing::keep); !written) {
+        throw std::runtime_error(written.error);
+    }
+}
+
+} // namespace perfring::cli

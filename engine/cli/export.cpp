@@ -1,0 +1,41 @@
+#include "commands.hpp"
+#include "console.hpp"
+#include "report/exports.hpp"
+#include "stats/text.hpp"
+
+#include <cstring>
+#include <fstream>
+#include <iostream>
+
+namespace perfring::cli {
+
+int export_frames(const ExportRequest& request, const ReadOptions& options) {
+    using namespace detail;
+    const std::string& path = request.chrome.empty() ? request.csv : request.chrome;
+    if (path.empty()) {
+        return complain("export needs --chrome or --csv");
+    }
+    require_new({path});
+    const ReadResult result = read_aloud(request.file, options);
+    if (!has_something(result)) {
+        return 1;
+    }
+    if (result.capture.frames().size() < result.capture.summary().frames) {
+        warn(Line("only the last ", Grouped{result.capture.frames().size()},
+                  " frames are at hand; in a streamed trace, --frames picks others"));
+    }
+    std::ofstream stream;
+    if (path != "-") {
+        stream.open(path, std::ios::binary);
+    }
+    std::ostream& out = path != "-" ? stream : std::cout;
+    if (out) {
+        (request.chrome.empty() ? write_csv : write_chrome)(out, result.capture);
+    }
+    if (!out.flush()) {
+        return complain(Line("cannot write ", Printable{path}, ": ", std::strerror(errno)));
+    }
+    return result.error.empty() ? 0 : 1;
+}
+
+} // namespace perfring::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace perfring {
+
+/// What was run, where and when. What is not known is empty or 0. It names no user, host or folder.
+struct RunDetails {
+    std::string program{};
+    std::string build{};    ///< Config::build
+    std::string workload{}; ///< Config::workload
+    std::string cpu{};
+    std::uint32_t cores = 0;
+    std::string os{};
+    /// From Profiler::set_display(), as it was last called.
+    std::string gpu{};
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    std::uint64_t started_unix_s = 0;
+    std::uint64_t budget_ns = 0; ///< Config::budget_ms; 0 is inferred
+    double hitch_factor = 0;
+};
+
+} // namespace perfring

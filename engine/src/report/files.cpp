@@ -1,0 +1,34 @@
+#include "report/files.hpp"
+
+#include "stats/text.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <system_error>
+
+namespace perfring::detail {
+
+Outcome cannot_write(const std::string& path, std::string_view why) {
+    return {std::string(Line("cannot write ", Printable{path}, ": ", why).view())};
+}
+
+Outcome write_file(const std::string& path, std::string_view bytes, Existing existing) {
+    std::error_code unknown;
+    const bool only_new = existing == Existing::keep && !std::filesystem::is_other(path, unknown);
+    // "e": a program that the game starts does not inherit it.
+    std::FILE* const file = std::fopen(path.c_str(), only_new ? "wbxe" : "wbe");
+    if (file == nullptr) {
+        return cannot_write(path, std::generic_category().message(errno));
+    }
+    // Unbuffered, or a forked child would write the buffer again when it exits.
+    std::setvbuf(file, nullptr, _IONBF, 0);
+    int error = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() ? 0 : errno;
+    error = std::fclose(file) != 0 && error == 0 ? errno : error;
+    if (error != 0 && only_new) {
+        std::filesystem::remove(path, unknown);
+    }
+    return error == 0 ? Outcome{} : cannot_write(path, std::generic_category().message(error));
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,23 @@
+// What every report of a run starts with: is it bad, and where was it.
+#pragma once
+
+#include <perfring/capture.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace perfring::detail {
+
+/// "3 hitches in 30.0 s; worst 71.2 ms at frame 4812"
+std::string finding(const Capture& capture);
+/// "game · build · CPU, GPU, OS · 1280 × 720 · 2026-01-31 18:05 UTC", without what is not known.
+std::string details_text(const RunDetails& details);
+/// "24 of 1,790 over budget (16.7 ms)"
+std::string over_budget_text(const Capture& capture);
+/// "2026-01-31 18:05:09"
+std::string utc_text(std::uint64_t unix_s);
+/// The slowest first, and then pauses.
+std::vector<const Hitch*> worst_hitches(const Capture& capture, std::size_t most);
+
+} // namespace perfring::detail

@@ -1,0 +1,35 @@
+// The few lines that go into a bug report's text.
+#include <perfring/report.hpp>
+
+#include "report/headline.hpp"
+#include "report/markup.hpp"
+#include "report/words.hpp"
+
+namespace perfring {
+
+std::string markdown_of(const Capture& capture) {
+    using namespace detail;
+    const RunSummary& run = capture.summary();
+    std::string text = "**" + finding(capture) + "**\n\n";
+    if (const std::string details = details_text(capture.details()); !details.empty()) {
+        text += markdown_text(details) + "\n\n";
+    }
+    text += Line("| p50 | p95 | p99 | max | Frames |\n|--:|--:|--:|--:|---|\n| ",
+                 ms_text(run.frame.p50_ns).view(), " | ", ms_text(run.frame.p95_ns).view(), " | ",
+                 ms_text(run.frame.p99_ns).view(), " | ", ms_text(run.frame.max_ns).view(),
+                 " ms | ", over_budget_text(capture),
+                 run.frame.exact ? "" : "; percentiles within 0.8%", " |\n\n")
+                .view();
+    for (const Hitch* const hitch : worst_hitches(capture, 3)) {
+        text += "- " + markdown_text(hitch->text) + "\n";
+    }
+    for (const HeapGrowth& growth :
+         std::span(run.heap_growth).first(run.heap_growth.empty() ? 0 : 1)) {
+        Line leak;
+        write_growth(leak, growth);
+        text += "- Possible leak: " + markdown_text(leak) + "\n";
+    }
+    return text;
+}
+
+} // namespace perfring

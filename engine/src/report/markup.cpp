@@ -1,0 +1,50 @@
+#include "report/markup.hpp"
+
+#include "stats/text.hpp"
+
+#include <algorithm>
+
+namespace perfring::detail {
+
+std::string markup_text(std::string_view text) {
+    std::string result;
+    while (!text.empty()) {
+        const std::string_view before = text;
+        const char32_t code = take_character(text);
+        if (code == '<' || code == '>' || code == '&' || code == '"') {
+            result += Line("&#", unsigned{code}, ';').view();
+        } else {
+            // XML has no way to write these two.
+            result += code == 0xFFFE || code == 0xFFFF
+                          ? "\uFFFD"
+                          : before.substr(0, before.size() - text.size());
+        }
+    }
+    return result;
+}
+
+std::string markdown_text(std::string_view text) {
+    // Only in code do links, mentions and issue numbers stay text on a forge's page.
+    std::size_t longest = 0;
+    std::size_t run = 0;
+    std::string inside;
+    for (const char letter : text) {
+        run = letter == '`' ? run + 1 : 0;
+        longest = std::max(longest, run);
+        // A bar would end a table's cell even here.
+        inside += letter == '|' ? "¦" : std::string_view(&letter, 1);
+    }
+    const std::string fence(longest + 1, '`');
+    const char* const pad = longest != 0 || text.empty() ? " " : "";
+    return fence + pad + inside + pad + fence;
+}
+
+std::string colour_text(Rgb colour) {
+    std::string text = "#";
+    for (unsigned shift = 24; shift != 0; shift -= 4) {
+        text += "0123456789ABCDEF"[colour >> (shift - 4) & 0xFU];
+    }
+    return text;
+}
+
+} // namespace perfring::detail

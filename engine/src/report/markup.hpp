@@ -1,0 +1,18 @@
+// A user's text, made safe for the place where it is going.
+#pragma once
+
+#include "report/palette.hpp"
+
+#include <string>
+#include <string_view>
+
+namespace perfring::detail {
+
+/// For XML or HTML. It must be printable already.
+std::string markup_text(std::string_view text);
+/// For a line or a table cell of Markdown. It must be printable already.
+std::string markdown_text(std::string_view text);
+/// "#14171C"
+std::string colour_text(Rgb colour);
+
+} // namespace perfring::detail

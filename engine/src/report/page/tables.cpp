@@ -1,0 +1,158 @@
+#include "report/page/tables.hpp"
+
+#include "heap/tags.hpp"
+#include "report/figures.hpp"
+#include "report/words.hpp"
+#include "stats/arithmetic.hpp"
+
+namespace perfring::detail {
+namespace {
+
+struct Figure {
+    std::string text;
+    double order = 0;
+};
+
+Figure time_figure(std::optional<std::uint64_t> ns, int decimals = 1) {
+    return {std::string(ms_text(ns, decimals)), ns ? to_ms(*ns) : -1};
+}
+
+Figure count_figure(std::uint64_t count) {
+    return {std::string(Word(Grouped{count})), static_cast<double>(count)};
+}
+
+Figure bytes_figure(std::uint64_t bytes) {
+    return {std::string(Word(Bytes{bytes})), static_cast<double>(bytes)};
+}
+
+/// One table's object, from its title to close().
+class TableWriter {
+public:
+    TableWriter(Json& json, std::string_view title,
+                std::initializer_list<std::string_view> headings,
+                const std::vector<std::string>& notes = {})
+        : json_(json) {
+        const auto text = [&](std::string_view item) { json.value(item); };
+        json.open('{')
+            .field("title", title)
+            .list("headings", headings, text)
+            .list("notes", notes, text);
+        json.key("rows").open('[');
+    }
+
+    void add(std::string_view name, std::initializer_list<Figure> figures) {
+        json_.open('[').value(Line(Printable{name}).view());
+        for (const Figure& figure : figures) {
+            json_.row(std::string_view(figure.text), figure.order);
+        }
+        json_.close(']');
+    }
+    void close() { json_.close(']').close('}'); }
+
+private:
+    Json& json_;
+};
+
+void write_suspects(Json& json, const Capture& capture) {
+    TableWriter table(json, "Suspects, by time lost", {"suspect", "count", "worst ms", "pattern"});
+    for (const HitchGroup& group : capture.summary().hitch_groups) {
+        Line pattern;
+        write_pattern(pattern, group);
+        table.add(group.path != 0 ? capture.path_text(group.path) : "(no suspect)",
+                  {count_figure(group.count),
+                   time_figure(group.worst_ns),
+                   {pattern.c_str(), to_ms(group.lost_ns)}});
+    }
+    table.close();
+}
+
+void write_sections(Json& json, const RunSummary& run) {
+    TableWriter table(json, "Times", {"ms", "frames", "p50", "p95", "p99", "max"});
+    const auto add = [&](std::string_view name, const TimeStats& stats) {
+        if (stats.count != 0) {
+            table.add(Line(name, stats.exact ? "" : ", within 0.8%"),
+                      {count_figure(stats.count), time_figure(stats.p50_ns),
+                       time_figure(stats.p95_ns), time_figure(stats.p99_ns),
+                       time_figure(stats.max_ns)});
+        }
+    };
+    add("frame", run.frame);
+    add("busy", run.busy.total_ns != run.frame.total_ns ? run.busy : TimeStats{});
+    add("GPU", run.gpu);
+    for (const SectionSummary& section : run.sections) {
+        add(Line("in ", section.name), section.name.empty() ? TimeStats{} : section.frame);
+    }
+    table.close();
+}
+
+void write_spans(Json& json, const Capture& capture) {
+    const std::vector<PathSummary>& paths = capture.summary().paths;
+    TableWriter table(
+        json, "Spans, over the whole run",
+        {"path", "self ms", "total ms", "max ms a frame", "frames", "calls", "allocations"});
+    for (const std::uint32_t id : paths_by_self_time(capture)) {
+        const PathInfo& info = capture.paths()[id];
+        table.add(capture.path_text(id) + (info.idle ? " (waiting)" : "") +
+                      (info.frame_thread ? "" : " (other threads)"),
+                  {time_figure(paths[id].self_ns), time_figure(paths[id].total_ns),
+                   time_figure(paths[id].max_ns), count_figure(paths[id].frames),
+                   count_figure(paths[id].calls), count_figure(paths[id].allocs)});
+    }
+    table.close();
+}
+
+void write_heap(Json& json, const Capture& capture) {
+    const HeapSnapshot& last = capture.heap_snapshots().back();
+    std::vector<std::string> notes;
+    for (const HeapGrowth& growth : capture.summary().heap_growth) {
+        Line note("Possible leak: ");
+        write_growth(note, growth);
+        notes.emplace_back(note);
+    }
+    TableWriter table(json,
+                      Line("Heap at frame ", last.frame, ": ", Bytes{last.live_bytes}, ", peak ",
+                           Bytes{last.peak_bytes}),
+                      {"tag", "class", "live", "blocks", "peak", "allocations"}, notes);
+    for (const TagRow& row : last.tags) {
+        table.add(row.name,
+                  {{std::string(class_name(row.tag_class)), static_cast<double>(row.tag_class)},
+                   bytes_figure(row.live_bytes),
+                   count_figure(row.live_blocks),
+                   bytes_figure(row.peak_bytes),
+                   count_figure(row.allocs)});
+    }
+    table.close();
+}
+
+} // namespace
+
+void write_run_tables(Json& json, const Capture& capture) {
+    json.key("tables").open('[');
+    write_suspects(json, capture);
+    write_sections(json, capture.summary());
+    write_spans(json, capture);
+    if (!capture.heap_snapshots().empty()) {
+        write_heap(json, capture);
+    }
+    json.close(']');
+}
+
+void write_changes_table(Json& json, const Capture& capture, const Hitch& hitch) {
+    TableWriter table(
+        json.key("changes"), "",
+        {"span", "self ms", "typical", "change", "calls", "typical", "allocations", "typical"});
+    for (const PathChange& path : hitch.changes) {
+        const double change_ms = to_ms(path.self_ns) - to_ms(path.typical_self_ns);
+        table.add(capture.path_text(path.path),
+                  {time_figure(path.self_ns),
+                   time_figure(path.typical_self_ns),
+                   {Word(Fixed{change_ms, 1, true}).c_str(), change_ms},
+                   count_figure(path.calls),
+                   count_figure(path.typical_calls),
+                   count_figure(path.allocs),
+                   count_figure(path.typical_allocs)});
+    }
+    table.close();
+}
+
+} // namespace perfring::detail

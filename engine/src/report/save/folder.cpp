@@ -1,0 +1,57 @@
+#include "report/save/folder.hpp"
+
+#include "report/headline.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace perfring::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view PREFIX = "perfring-";
+constexpr std::string_view AUTOMATIC = "-auto";
+
+} // namespace
+
+std::vector<ReportFile> report_files(const Capture& capture) {
+    std::vector<ReportFile> files;
+    files.push_back({"trace.jsonl", trace_of(capture)});
+    files.push_back({"summary.md", markdown_of(capture)});
+    files.push_back({"frames.png", png_of(capture)});
+    files.push_back({"report.html", html_of(capture)});
+    return files;
+}
+
+std::string make_report_folder(const std::string& parent, std::uint64_t unix_s, bool automatic) {
+    std::string name = std::string(PREFIX) + utc_text(unix_s);
+    std::erase(name, ':');
+    std::ranges::replace(name, ' ', '-');
+    fs::create_directories(parent);
+    for (unsigned copy = 1;; ++copy) {
+        const fs::path path =
+            fs::absolute(parent) / (name + (copy > 1 ? "-" + std::to_string(copy) : "") +
+                                    std::string(automatic ? AUTOMATIC : ""));
+        if (!fs::exists(fs::symlink_status(path)) && fs::create_directory(path)) {
+            return path.lexically_normal().string();
+        }
+    }
+}
+
+std::uint64_t automatic_bytes(const std::string& parent) {
+    std::uint64_t bytes = 0;
+    std::error_code unreadable;
+    for (const fs::directory_entry& report : fs::directory_iterator(parent, unreadable)) {
+        const std::string name = report.path().filename().string();
+        if (name.starts_with(PREFIX) && name.ends_with(AUTOMATIC)) {
+            for (const fs::directory_entry& file : fs::directory_iterator(report, unreadable)) {
+                const std::uintmax_t size = file.file_size(unreadable);
+                bytes += unreadable ? 0 : size;
+            }
+        }
+    }
+    return bytes;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,233 @@
+#include "report/save/saver.hpp"
+
+#include "record/recorder.hpp"
+#include "report/files.hpp"
+#include "report/png.hpp"
+#include "stats/arithmetic.hpp"
+
+#include <cstdlib>
+#include <utility>
+
+namespace perfring {
+namespace detail {
+namespace {
+
+std::string_view variable(const char* name) noexcept {
+    const char* const value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+constexpr const char* ON_HITCH = "PERFRING_SAVE_ON_HITCH";
+
+SaveSettings with_environment(SaveSettings settings) {
+    settings.folder =
+        variable("PERFRING_OUT").empty() ? settings.folder : std::string(variable("PERFRING_OUT"));
+    settings.folder = settings.folder.empty() ? "." : settings.folder;
+    settings.on_hitch =
+        variable(ON_HITCH) == "1" || (settings.on_hitch && variable(ON_HITCH) != "0");
+    return settings;
+}
+
+} // namespace
+
+Saver* Saver::of(Profiler& profiler) {
+    Recorder* const recorder = recorder_of(profiler);
+    const auto make = [](Recorder& owner) -> std::unique_ptr<Listener> {
+        return std::make_unique<Saver>(owner);
+    };
+    return recorder != nullptr ? static_cast<Saver*>(&recorder->saver(make)) : nullptr;
+}
+
+Saver::Saver(const Recorder& recorder)
+    : recorder_(recorder), settings_(with_environment({})),
+      write_([](const std::string& path, std::string_view bytes) {
+          return write_file(path, bytes, Existing::keep);
+      }) {}
+
+Saver::~Saver() {
+    wait();
+    job_ && job_->result() == nullptr ? thread_.detach() : thread_.join();
+}
+
+Outcome Saver::configure(const SaveSettings& settings) {
+    const OwnAllocations own;
+    if (!(settings.min_hitch_ms >= 0) || !(settings.min_interval_s >= 0)) {
+        return {"SaveSettings::min_hitch_ms and min_interval_s must be 0 or more"};
+    }
+    const std::scoped_lock lock(mutex_);
+    settings_ = with_environment(settings);
+    is_full_ = false;
+    return {};
+}
+
+void Saver::take_result() {
+    const SaveJob::Result* const result = job_ ? job_->result() : nullptr;
+    if (result == nullptr) {
+        return;
+    }
+    const OwnAllocations own;
+    if (result->over_limit) {
+        is_full_ = true;
+        ++status_.skipped;
+    } else {
+        status_.error = result->error;
+        status_.folder = result->error.empty() ? result->folder : status_.folder;
+        ++(result->error.empty() ? status_.saved : status_.failed);
+    }
+    status_.busy = false;
+    job_.reset();
+    ++stamp_;
+}
+
+Outcome Saver::start(SaveJob::Order order) {
+    take_result();
+    if (job_) {
+        ++status_.skipped;
+        return {"the last report is still being saved"};
+    }
+    order.recorder = &recorder_;
+    order.parent = settings_.folder;
+    order.write = write_;
+    const bool for_camera = order.awaits_screenshot = has_camera_ && order.screenshot.rgba.empty();
+    using Handle = std::shared_ptr<SaveJob>;
+    const Handle job = std::make_shared<SaveJob>(std::move(order));
+    auto handle = std::make_unique<Handle>(job);
+    const auto run = [](void* user) -> void* {
+        const std::unique_ptr<Handle> own_handle(static_cast<Handle*>(user));
+        (*own_handle)->run();
+        return nullptr;
+    };
+    thread_.detach();
+    if (!thread_.start(run, handle.get())) {
+        ++status_.failed;
+        ++stamp_;
+        return {status_.error = "the system would not start a thread for it"};
+    }
+    static_cast<void>(handle.release()); // NOLINT(bugprone-unused-return-value): the thread has it
+    job_ = job;
+    job_for_camera_ = for_camera ? job : nullptr;
+    status_.busy = true;
+    return {};
+}
+
+Outcome Saver::save(Screenshot screenshot, std::shared_ptr<const Capture> capture) {
+    const OwnAllocations own;
+    if (!screenshot.rgba.empty() && !is_whole(screenshot)) {
+        return {"a Screenshot needs width × height × 4 bytes, and may be up to 16,384 on a side"};
+    }
+    const std::scoped_lock lock(mutex_);
+    return start({.capture = std::move(capture), .screenshot = std::move(screenshot)});
+}
+
+SaveStatus Saver::status() {
+    const OwnAllocations own;
+    const std::scoped_lock lock(mutex_);
+    take_result();
+    return status_;
+}
+
+void Saver::set_has_camera(bool has_camera) noexcept {
+    const std::scoped_lock lock(mutex_);
+    has_camera_ = has_camera;
+    if (const std::shared_ptr<SaveJob> job = std::move(job_for_camera_)) {
+        job->give_screenshot({});
+    }
+}
+
+std::shared_ptr<SaveJob> Saver::take_job_for_camera() noexcept {
+    const std::scoped_lock lock(mutex_);
+    return std::move(job_for_camera_);
+}
+
+void Saver::inject(SaveJob::Write write) {
+    const std::scoped_lock lock(mutex_);
+    write_ = std::move(write);
+}
+
+void Saver::hear(const Hitch& hitch) noexcept {
+    const OwnAllocations own;
+    const std::scoped_lock lock(mutex_);
+    if (!settings_.on_hitch || hitch.kind == HitchKind::pause ||
+        to_ms(hitch.frame_ns) < settings_.min_hitch_ms) {
+        return;
+    }
+    if (is_full_ || (last_automatic_ns_ && to_ms(excess(hitch.start_ns, *last_automatic_ns_)) <
+                                               settings_.min_interval_s * 1000)) {
+        ++status_.skipped;
+        return;
+    }
+    try {
+        if (start({.max_bytes = settings_.max_bytes})) {
+            last_automatic_ns_ = hitch.start_ns;
+        }
+    } catch (const std::bad_alloc&) {
+        ++status_.failed;
+    }
+}
+
+void Saver::report(Diagnostics& diagnostics) noexcept {
+    std::unique_lock lock(mutex_);
+    try {
+        take_result();
+    } catch (const std::bad_alloc&) {
+        return;
+    }
+    if (stamp_.load() == stamp_said_ && !is_stuck_) {
+        return;
+    }
+    stamp_said_ = stamp_.load();
+    const bool saved = std::exchange(saves_said_, status_.saved) != status_.saved;
+    const bool stuck = std::exchange(is_stuck_, false);
+    const bool full = is_full_;
+    const Line folder(Printable{status_.folder});
+    const Line parent(Printable{settings_.folder});
+    const Line error(status_.error);
+    // The game's sink may call back in.
+    lock.unlock();
+    if (saved) {
+        Diagnostics(diagnostics.sink()).say("report-saved", "saved a report to ", folder.view());
+    }
+    if (!error.view().empty()) {
+        diagnostics.say("report-failed", "a report was not saved: ", error.view(),
+                        "; PERFRING_OUT names another folder");
+    }
+    if (stuck) {
+        diagnostics.say("report-stuck", "the disk is not taking the report for ", parent.view(),
+                        ", so it is not waited for");
+    }
+    if (full) {
+        diagnostics.say("reports-full", "hitches are no longer saved to ", parent.view(),
+                        "; clear it out, or raise SaveSettings::max_bytes");
+    }
+}
+
+void Saver::wait() {
+    std::unique_lock lock(mutex_);
+    // In the child of a fork the thread is not there.
+    if (const std::shared_ptr<SaveJob> job = job_; job && thread_.running()) {
+        lock.unlock();
+        job->wait();
+        lock.lock();
+        is_stuck_ = job->result() == nullptr;
+    }
+}
+
+} // namespace detail
+
+Outcome configure_saving(Profiler& profiler, const SaveSettings& settings) {
+    detail::Saver* const saver = detail::Saver::of(profiler);
+    return saver != nullptr ? saver->configure(settings) : Outcome{};
+}
+
+Outcome save_report(Profiler& profiler, Screenshot screenshot) {
+    detail::Saver* const saver = detail::Saver::of(profiler);
+    return saver != nullptr ? saver->save(std::move(screenshot), nullptr)
+                            : Outcome{"this is a second Profiler, which records nothing"};
+}
+
+SaveStatus save_status(Profiler& profiler) {
+    detail::Saver* const saver = detail::Saver::of(profiler);
+    return saver != nullptr ? saver->status() : SaveStatus{};
+}
+
+} // namespace perfring

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <perfring/report.hpp>
+
+#include "os/system.hpp"
+#include "record/listener.hpp"
+#include "report/save/job.hpp"
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+namespace perfring::detail {
+
+/// A Profiler's reports, one at a time. Any thread may use it, and only wait() waits.
+class Saver final : public Listener {
+public:
+    /// It is made at the first call, and lasts as long as the Profiler. Null for a second Profiler.
+    static Saver* of(Profiler& profiler);
+
+    explicit Saver(const Recorder& recorder);
+    ~Saver() override;
+    Saver(const Saver&) = delete;
+    Saver& operator=(const Saver&) = delete;
+
+    Outcome configure(const SaveSettings& settings);
+    /// A null `capture` stands for the present.
+    Outcome save(Screenshot screenshot, std::shared_ptr<const Capture> capture);
+    [[nodiscard]] SaveStatus status();
+    /// Differs whenever status() has news of a report.
+    [[nodiscard]] std::uint64_t stamp() const noexcept { return stamp_.load(); }
+
+    /// A backend that can take screenshots says so, and then asks for work every frame.
+    void set_has_camera(bool has_camera) noexcept;
+    [[nodiscard]] std::shared_ptr<SaveJob> take_job_for_camera() noexcept;
+    /// For tests, in place of the disk.
+    void inject(SaveJob::Write write);
+
+    void hear(const Hitch& hitch) noexcept override;
+    void report(Diagnostics& diagnostics) noexcept override;
+    void wait() override;
+
+private:
+    /// These need the lock.
+    Outcome start(SaveJob::Order order);
+    void take_result();
+
+    const Recorder& recorder_;
+    std::mutex mutex_;
+    SaveSettings settings_;
+    SaveStatus status_;
+    SaveJob::Write write_;
+    std::shared_ptr<SaveJob> job_; // null once its result has been taken
+    std::shared_ptr<SaveJob> job_for_camera_;
+    os::Thread thread_;
+    std::optional<std::uint64_t> last_automatic_ns_;
+    std::uint64_t stamp_said_ = 0;
+    std::uint64_t saves_said_ = 0;
+    bool has_camera_ = false;
+    bool is_full_ = false;
+    bool is_stuck_ = false;
+    std::atomic<std::uint64_t> stamp_ = 0;
+};
+
+} // namespace perfring::detail

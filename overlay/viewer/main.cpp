@@ -1,0 +1,142 @@
+// perfring-view: a window for the Viewer.
+#include "options.hpp"
+#include "sdl/gl.hpp"
+#include "sdl/input.hpp"
+#include "sdl/own_imgui.hpp"
+#include "stats/text.hpp"
+#include "viewer.hpp"
+
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <cmath>
+#include <iostream>
+#include <utility>
+
+namespace perfring::detail {
+namespace {
+
+/// ImGui needs a few frames to take in a click and settle. Then there is nothing new to draw.
+constexpr int FRAMES_AFTER_AN_EVENT = 8;
+
+void require(bool worked, const char* what) {
+    if (!worked) {
+        throw std::runtime_error(std::string("cannot ") + what + ": " + SDL_GetError() +
+                                 "; \"perfring report --html\" needs no display");
+    }
+}
+
+/// False when it is time to close.
+bool handle(const SDL_Event& event, Viewer& viewer, PanelInput& input) {
+    if (event.type == SDL_DROPFILE) {
+        const std::unique_ptr<char, void (*)(void*)> path(event.drop.file, SDL_free);
+        viewer.drop(path.get());
+    }
+    const bool taken = input.handle(event);
+    return event.type != SDL_QUIT &&
+           (taken || event.type != SDL_KEYDOWN || event.key.keysym.sym != SDLK_ESCAPE);
+}
+
+void show(Viewer& viewer, SDL_Window* window, const Gl& gl) {
+    const auto size = [&](void (*get)(SDL_Window*, int*, int*)) {
+        std::array<int, 2> sides{};
+        get(window, sides.data(), &sides[1]);
+        return ImVec2(static_cast<float>(std::max(sides[0], 1)),
+                      static_cast<float>(std::max(sides[1], 1)));
+    };
+    const OwnImGui imgui(
+        std::round(16 * size(SDL_GL_GetDrawableSize).y / size(SDL_GetWindowSize).y));
+    require(imgui.works(), "start ImGui");
+    const OwnImGui::Current current(imgui);
+    PanelInput input(window);
+    std::uint32_t last_ms = SDL_GetTicks();
+    for (int frames_due = FRAMES_AFTER_AN_EVENT;; frames_due = std::max(frames_due - 1, 0)) {
+        input.set_open(true);
+        frames_due = viewer.is_reading() ? FRAMES_AFTER_AN_EVENT : frames_due;
+        SDL_WaitEventTimeout(nullptr, frames_due > 0 ? 10 : 1000);
+        for (SDL_Event event; SDL_PollEvent(&event) != 0; frames_due = FRAMES_AFTER_AN_EVENT) {
+            if (!handle(event, viewer, input)) {
+                return;
+            }
+        }
+        const ImVec2 pixels = size(SDL_GL_GetDrawableSize);
+        const ImVec2 units = size(SDL_GetWindowSize);
+        const std::uint32_t now_ms = SDL_GetTicks();
+        input.feed(ImGui::GetIO(), {pixels.x / units.x, pixels.y / units.y});
+        OwnImGui::begin_frame(
+            pixels, static_cast<float>(now_ms - std::exchange(last_ms, now_ms) + 1) / 1000);
+        const std::string before = viewer.path();
+        viewer.draw();
+        if (viewer.path() != before) {
+            SDL_SetWindowTitle(window, Line(Printable{viewer.path()}, " - perfring").c_str());
+        }
+        clear_rectangle(gl, {0, 0, static_cast<GLint>(pixels.x), static_cast<GLint>(pixels.y)},
+                        SURFACE);
+        OwnImGui::end_frame();
+        input.take_wishes(ImGui::GetIO());
+        SDL_GL_SwapWindow(window);
+    }
+}
+
+void open_window(Viewer& viewer) {
+    require(SDL_Init(SDL_INIT_VIDEO) == 0, "open a window");
+    const std::string_view driver = SDL_GetCurrentVideoDriver();
+    if (driver == "offscreen" || driver == "dummy") {
+        SDL_SetError("there is no display");
+        require(false, "open a window");
+    }
+    SDL_EnableScreenSaver();
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 2);
+    const std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window(
+        SDL_CreateWindow("perfring", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 1280, 720,
+                         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI),
+        SDL_DestroyWindow);
+    require(window != nullptr, "open a window");
+    SDL_SetWindowMinimumSize(window.get(), 900, 500);
+    const std::unique_ptr<void, void (*)(void*)> context(SDL_GL_CreateContext(window.get()),
+                                                         SDL_GL_DeleteContext);
+    Gl gl;
+    require(context != nullptr && gl.load(), "start OpenGL 3.2");
+    SDL_GL_SetSwapInterval(1);
+    show(viewer, window.get(), gl);
+}
+
+int run(int count, const char* const* arguments) {
+    CLI::App app(
+        "perfring's panel, over a trace or another tool's log. Files can be dropped on it.",
+        "perfring-view");
+    std::string file;
+    ReadOptions options;
+    app.set_version_flag("--version", PERFRING_VERSION);
+    app.add_option("FILE", file, "Or the folder of a report")
+        ->check(CLI::Validator(CLI::ExistingPath).description(""))
+        ->type_name("");
+    cli::add_choices(app, options);
+    try {
+        app.parse(count, arguments);
+    } catch (const CLI::Success& asked) {
+        return app.exit(asked);
+    }
+    Viewer viewer(options);
+    if (!file.empty()) {
+        viewer.open(file);
+    }
+    open_window(viewer);
+    SDL_Quit();
+    return 0;
+}
+
+} // namespace
+} // namespace perfring::detail
+
+int main(int count, char** arguments) {
+    using namespace perfring::detail;
+    try {
+        return run(count, arguments);
+    } catch (const std::exception& error) {
+        std::cerr << "perfring-view: " << Line(Printable{error.what()}).view() << '\n';
+        return 1;
+    }
+}

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# A tester presses F4, and someone else opens the result.
+source "$(dirname "$0")/screen.sh"
+perfring=$2
+viewer=$3
+
+export PERFRING_OUT=out
+start_game --overlay hud --workload small
+eventually "the HUD is up" shows "$HUD" 'fps'
+xdotool key 1
+eventually "the fault is explained" grep -q pathfind output.txt
+xdotool key F4
+eventually "a notice says where it went" shows 900x34+11+676 'Saved a report to.*out'
+finish_game
+
+report=$(echo out/perfring-*)
+[ "$(identify -format %wx%h "$report/screenshot.png")" = 1280x720 ] || fail "the screenshot's size"
+sky=$(convert "$report/screenshot.png" -crop 1x1+16+80 -format '%[fx:r>0.3&&b>g]' info:)
+[ "$sky" = 1 ] || fail "the screenshot should have the game's sky, and no HUD"
+"$perfring" report "$report/trace.jsonl" >report.txt
+grep -q 'update/ai/pathfind' report.txt || fail "the trace lacks the hitch"
+grep -q '1280 × 720' "$report/summary.md" || fail "the summary lacks the display"
+if grep -rlE "$scratch|$HOME/|$(cd "$(dirname "$demo")" && pwd)" "$report"; then
+    fail "the report names a folder"
+fi
+
+"$viewer" "$report" 2>errors.txt &
+game=$!
+eventually "the viewer shows the hitch" shows 1280x720+0+0 'All frames.*pathfind'
+xdotool mousemove 1250 700 key Escape
+wait "$game" || fail "the viewer did not exit cleanly"
+game=
+if DISPLAY= WAYLAND_DISPLAY= "$viewer" "$report" 2>errors.txt; then fail "a viewer with no display"; fi
+grep -q 'needs no display' errors.txt || fail "the viewer should name the cure"

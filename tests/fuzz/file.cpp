@@ -1,0 +1,44 @@
+// Any bytes as a file: the line source, whichever reader they look to be for, and every output.
+#include <perfring/read.hpp>
+#include <perfring/report.hpp>
+
+#include "report/exports.hpp"
+#include "report/text_report.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <sstream>
+
+namespace {
+
+using namespace perfring;
+
+ReadResult read_bytes(std::string_view bytes, const ReadOptions& options) {
+    static const int file = memfd_create("input", 0);
+    if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) < 0) {
+        std::abort();
+    }
+    return read_file("/proc/self/fd/" + std::to_string(file), options);
+}
+
+} // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    const ReadOptions options{.first_frame = size % 7 == 0 ? 3U : 0U,
+                              .frame_span = size % 5 == 0 ? "a" : "",
+                              .budget_ms = size % 11 == 0 ? 5.0 : 0.0};
+    const ReadResult result = read_bytes({reinterpret_cast<const char*>(data), size}, options);
+    const Capture& run = result.capture;
+    std::ostringstream exported;
+    detail::write_chrome(exported, run);
+    detail::write_csv(exported, run);
+    const std::string shown = result.error + detail::text_report(run) + markdown_of(run) +
+                              html_of(run) + (run.frames().empty() ? "" : svg_of(run));
+    if (shown.find('\x1B') != std::string::npos) {
+        std::abort();
+    }
+    return 0;
+}

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# fuzz.sh BUILD SECONDS [PARSER...]: each parser in turn, from seeds of its own format.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+build=$(cd "$1" && pwd)
+seconds=$2
+shift 2
+(($# > 0)) || set -- $(ls "$here/seeds")
+
+for parser in "$@"; do
+    case $parser in
+    trace | chrome | table) program=fuzz_file ;;
+    *) program=fuzz_$parser ;;
+    esac
+    found=$build/found/$parser
+    mkdir -p "$found"
+    printf '%s: ' "$parser"
+    if "$build/tests/fuzz/$program" "$found" "$here/seeds/$parser" -max_total_time="$seconds" \
+        -max_len=6000 -timeout=20 -artifact_prefix="$found-" 2>"$found.log"; then
+        tail -n 1 "$found.log"
+    else
+        tail -n 40 "$found.log"
+        exit 1
+    fi
+done
