@@ -1,16 +1,18 @@
 # What works on plain values, and so stays when the rest is compiled out.
 set(value_sources src/heap/diff.cpp src/stats/percentile.cpp src/stats/text.cpp)
 
-perfring_library(disabled engine STATIC ${value_sources} src/disabled/core.cpp)
+perfring_library(disabled engine STATIC ${value_sources} src/disabled/core.cpp
+    src/disabled/measuring.cpp)
 target_compile_definitions(perfring_disabled PUBLIC PERFRING_DISABLED)
 if(NOT PERFRING_ENABLED)
-    perfring_compiled_out(core heap report)
+    perfring_compiled_out(core heap report bench)
     return()
 endif()
 
 find_package(Threads REQUIRED)
 perfring_library(core engine
     ${value_sources}
+    src/budget/check.cpp
     src/heap/counted_malloc.cpp
     src/heap/growth.cpp
     src/heap/heap_source.cpp
@@ -24,6 +26,9 @@ perfring_library(core engine
     src/hitch/tracker.cpp
     src/hitch/typicals.cpp
     src/hitch/verdict.cpp
+    src/latency/registry.cpp
+    src/latency/rows.cpp
+    src/latency/stats.cpp
     src/os/counter.cpp
     src/os/posix.cpp
     src/os/$<IF:$<PLATFORM_ID:Linux>,linux,other_unix>.cpp
@@ -46,6 +51,7 @@ perfring_library(core engine
     src/record/recorder_capture.cpp
     src/record/recorder_settle.cpp
     src/record/ring.cpp
+    src/record/run_description.cpp
     src/record/run_totals.cpp
     src/record/settings.cpp
     src/record/span.cpp
@@ -58,6 +64,14 @@ perfring_library(core engine
     src/trace/lines.cpp
     src/trace/stream.cpp)
 target_link_libraries(perfring_core PUBLIC Threads::Threads)
+# A trace says how it was built, without any flag that could name a folder.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}}")
+list(FILTER flags INCLUDE REGEX "^[-/][-+=,.A-Za-z0-9_]+$")
+list(JOIN flags " " flags)
+set_property(SOURCE src/record/run_description.cpp PROPERTY COMPILE_DEFINITIONS
+    PERFRING_COMPILER="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}"
+    PERFRING_BUILD_TYPE="$<CONFIG>" "PERFRING_FLAGS=\"${flags}\"")
 # The trailer lies past the size that malloc was asked for, which a fortified memcpy refuses.
 set_source_files_properties(src/heap/counted_malloc.cpp PROPERTIES
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-U_FORTIFY_SOURCE>)
@@ -94,6 +108,7 @@ perfring_library(report engine
     src/report/picture/typeface.cpp
     src/report/playtest.cpp
     src/report/png.cpp
+    src/report/run_budget.cpp
     src/report/save/folder.cpp
     src/report/save/job.cpp
     src/report/save/saver.cpp
@@ -103,6 +118,27 @@ perfring_library(report engine
 perfring_embed(perfring_report src/report/page/page.html src/report/page/page.js)
 target_include_directories(perfring_report SYSTEM PRIVATE ${PERFRING_STB_INCLUDE})
 target_link_libraries(perfring_report PUBLIC perfring::core)
+
+find_package(nlohmann_json QUIET CONFIG)
+if(NOT TARGET nlohmann_json::nlohmann_json)
+    perfring_turned_off("perfring::bench (with the perfring program)" nlohmann_json)
+else()
+    perfring_library(bench engine
+        src/bench/budget_file.cpp
+        src/bench/compare/comparison.cpp
+        src/bench/compare/comparison_picture.cpp
+        src/bench/compare/comparison_text.cpp
+        src/bench/compare/run_digest.cpp
+        src/bench/difference.cpp
+        src/bench/result_json.cpp
+        src/bench/result_text.cpp
+        src/bench/runner.cpp
+        src/bench/strict_json.cpp
+        src/bench/student.cpp)
+    # It is only headers, which an installed perfring has no more need of.
+    target_link_libraries(perfring_bench
+        PUBLIC perfring::report PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+endif()
 
 if(NOT PERFRING_BUILD_TOOLS)
     return()
@@ -131,6 +167,8 @@ target_link_libraries(perfring_read PUBLIC perfring::report PRIVATE simdjson::si
 find_package(CLI11 QUIET CONFIG)
 if(NOT TARGET CLI11::CLI11)
     perfring_turned_off("the perfring program" CLI11)
+endif()
+if(NOT TARGET CLI11::CLI11 OR NOT TARGET perfring_bench)
     return()
 endif()
 # The flags that choose frames, which perfring-view has too.
@@ -139,9 +177,11 @@ perfring_own_source(perfring_options)
 target_link_libraries(perfring_options PUBLIC perfring::read CLI11::CLI11)
 target_compile_definitions(perfring_options PUBLIC PERFRING_VERSION="${PROJECT_VERSION}")
 
-add_executable(perfring_cli cli/console.cpp cli/export.cpp cli/heap.cpp cli/main.cpp cli/report.cpp)
+add_executable(perfring_cli
+    cli/baseline.cpp cli/bench.cpp cli/check.cpp cli/compare.cpp cli/console.cpp cli/export.cpp
+    cli/heap.cpp cli/main.cpp cli/process.cpp cli/report.cpp)
 perfring_own_source(perfring_cli)
 target_include_directories(perfring_cli PRIVATE src)
-target_link_libraries(perfring_cli PRIVATE perfring_options)
+target_link_libraries(perfring_cli PRIVATE perfring_options perfring::bench)
 set_target_properties(perfring_cli PROPERTIES OUTPUT_NAME perfring)
 perfring_program(perfring_cli)

@@ -21,6 +21,7 @@ perfring_library(overlay overlay
     src/hud/notice.cpp
     src/keys.cpp
     src/overlay.cpp
+    src/panel/budgets_tab.cpp
     src/panel/counters_tab.cpp
     src/panel/distribution_tab.cpp
     src/panel/heap_tab.cpp
@@ -29,6 +30,7 @@ perfring_library(overlay overlay
     src/panel/hitches_tab.cpp
     src/panel/panel.cpp
     src/panel/spans_tab.cpp
+    src/panel/stats_tab.cpp
     src/panel/timeline.cpp
     src/panel/view.cpp)
 target_link_libraries(perfring_overlay PUBLIC perfring::report PRIVATE perfring_imgui)

@@ -22,15 +22,17 @@ endfunction()
 
 function(add_check name label)
     add_test(NAME ${name} COMMAND ${ARGN})
-    set_tests_properties(${name} PROPERTIES LABELS ${label})
+    set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
 endfunction()
 
 add_cases(engine_tests engine
+    engine/budget/check_test.cpp
     engine/heap/counting_test.cpp
     engine/heap/snapshot_test.cpp
     engine/hitch/catching_test.cpp
     engine/hitch/keeping_test.cpp
     engine/hitch/verdict_test.cpp
+    engine/latency/stats_test.cpp
     engine/record/clock_test.cpp
     engine/record/frame_test.cpp
     engine/record/limits_test.cpp
@@ -53,7 +55,24 @@ target_link_libraries(engine_tests PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(engine/trace/stream_test.cpp PROPERTIES COMPILE_DEFINITIONS
     "TEST_LOCALES=\"${locales}\";TRACE_FIXTURES=\"${fixtures}\"")
 
+set(e2e ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
 if(TARGET perfring_cli)
+    set(bench_fixtures ${CMAKE_CURRENT_SOURCE_DIR}/engine/bench/fixtures)
+    add_cases(bench_tests read
+        engine/bench/budget_file_test.cpp engine/bench/compare_test.cpp engine/bench/runner_test.cpp)
+    target_link_libraries(bench_tests PRIVATE perfring::bench)
+    target_compile_definitions(bench_tests PRIVATE BENCH_FIXTURES="${bench_fixtures}")
+    add_executable(simulations engine/bench/simulations.cpp)
+    target_include_directories(simulations PRIVATE ../engine/src)
+    target_link_libraries(simulations PRIVATE perfring::bench)
+    add_check("equals are seldom called different, and a slowdown is found" e2e simulations)
+    add_check("the program checks, compares and benchmarks" read bash ${e2e}/judging.sh
+        $<TARGET_FILE:perfring_cli> ${fixtures}/version-1.jsonl ${bench_fixtures})
+    add_executable(kill_at e2e/kill_at.cpp)
+    add_check("a killed recording leaves the old budget file or the new" e2e
+        bash ${e2e}/killed_record.sh $<TARGET_FILE:kill_at> $<TARGET_FILE:perfring_cli>
+        ${fixtures}/version-1.jsonl ${bench_fixtures}/budgets-1.json)
+
     find_package(ZLIB REQUIRED)
     add_cases(read_tests read engine/read/import_test.cpp engine/read/trace_test.cpp)
     target_link_libraries(read_tests PRIVATE perfring::read ZLIB::ZLIB)
@@ -109,7 +128,6 @@ target_link_libraries(sdl_tests PRIVATE
 # Mesa does not free all that it holds before the process ends.
 set(ignoring_leaks ${CMAKE_COMMAND} -E env LSAN_OPTIONS=detect_leaks=0)
 set(on_a_display xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp -noreset")
-set(e2e ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
 set(demo $<TARGET_FILE:perfring-demo>)
 add_check("the SDL backend" overlay ${ignoring_leaks} ${on_a_display} $<TARGET_FILE:sdl_tests>)
 add_check("the demo plays the same with tools on, off and compiled out" demo ${ignoring_leaks}
@@ -122,6 +140,10 @@ add_check("keys and clicks work the overlay" e2e ${on_a_display} bash ${e2e}/key
 add_check("a stall is still explained after the ring has turned over" e2e ${on_a_display}
     bash ${e2e}/stutter_hunt.sh ${demo})
 if(TARGET perfring-view)
+    add_check("a regression fails its budget, and compare names it" e2e
+        bash ${e2e}/regression.sh ${demo} $<TARGET_FILE:perfring_cli>)
+    add_check("the demo keeps to its budgets" e2e
+        bash ${e2e}/own_budgets.sh ${demo} $<TARGET_FILE:perfring_cli> --skip-times)
     add_check("F4 saves a report that the program and the viewer open" e2e ${on_a_display}
         bash ${e2e}/save.sh ${demo} $<TARGET_FILE:perfring_cli> $<TARGET_FILE:perfring-view>)
     target_sources(overlay_tests PRIVATE overlay/viewer_test.cpp ../overlay/viewer/viewer.cpp)

@@ -12,7 +12,7 @@ forbid() { # PATTERN WHY FOLDER...
 }
 forbid '[<"](SDL|imgui|GL/|glm)' "the engine must not know SDL, ImGui or OpenGL" engine
 forbid '("|<(SDL|imgui|stb))' "a public header must show no internals or dependencies" {engine,overlay}/include
-forbid '("(report|read)/|<(stb|simdjson|zlib))' "core has no dependencies" engine/src/{stats,os,heap,hitch,record,trace}
+forbid '("(report|read|bench)/|<(stb|simdjson|zlib|nlohmann))' "core has no dependencies" engine/src/{stats,os,heap,hitch,record,trace,latency,budget}
 forbid '"(os|heap|hitch|record)/' "stats is the lowest layer" engine/src/stats
 forbid '"(heap|hitch|record)/' "os knows only stats" engine/src/os
 forbid '"(hitch|record)/' "heap knows nothing of frames" engine/src/heap
@@ -28,6 +28,6 @@ for header in {engine,overlay}/include/perfring/*.hpp; do
     echo "#include <perfring/${header##*/}>" | check -x c++ -
 done
 # Core needs neither exceptions nor RTTI. This also compiles the files for other systems.
-for source in engine/src/{stats,os,heap,hitch,record,trace}/*.cpp; do
+for source in engine/src/{stats,os,heap,hitch,record,trace,latency,budget}/*.cpp; do
     [[ $source == */operators.cpp ]] || echo "$source"
 done | { export -f check; export compiler; xargs -P2 -n8 bash -c 'check -Iengine/src "$@"' -; }

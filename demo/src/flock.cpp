@@ -31,9 +31,8 @@ vec3 Flock::find_roost(vec3 glider) const {
 void Flock::step(vec3 glider, float speed, Stutters& stutters) {
     PERFRING_SPAN("ai");
     const vec3 roost = perfring::span("pathfind", [&] {
-        if (stutters.take(Fault::slow)) {
-            overdo([&] { static_cast<void>(terrain_.height(glider.x, glider.z)); });
-        }
+        overdo([&] { static_cast<void>(terrain_.height(glider.x, glider.z)); },
+               stutters.take(Fault::slow) ? FAULT_TIME : stutters.slow_ai);
         return find_roost(glider);
     });
 

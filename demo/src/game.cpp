@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <future>
 #include <string>
 
@@ -22,7 +23,9 @@ Game::Game(const Options& options, const Level& level)
       flight_(terrain_, static_cast<float>(level.speed)),
       flock_(terrain_, level.birds, options.seed), particles_(terrain_, jobs_, level.particles),
       streamer_(terrain_, jobs_, level.trees),
-      camera_{flight_.position + EYE_OFFSET, flight_.position} {}
+      camera_{flight_.position + EYE_OFFSET, flight_.position} {
+    stutters_.slow_ai = std::chrono::nanoseconds(std::llround(options.slow_ai_ms * 1e6));
+}
 
 void Game::handle(const SDL_Event& event) {
     const bool pressed = event.type == SDL_KEYDOWN;

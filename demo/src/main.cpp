@@ -30,6 +30,13 @@ void play(const Options& options, const Level& level, const Window& window) {
     profiler.on_hitch(print_verdict);
     perfring::SdlOverlay overlay(profiler, window.get());
     overlay.set_mode(static_cast<perfring::OverlayMode>(options.overlay));
+    if (!options.budgets.empty()) {
+        const perfring::BudgetFile file = perfring::load_budgets(options.budgets);
+        if (!file.error.empty()) {
+            throw std::runtime_error(file.error);
+        }
+        overlay.set_budgets(file.budgets);
+    }
 
     Game game(options, level);
     Pace pace(options.frames != 0);
@@ -65,7 +72,7 @@ void play(const Options& options, const Level& level, const Window& window) {
             PERFRING_WAIT("present");
             window.present();
         }
-        {
+        if (!options.unlimited) {
             PERFRING_WAIT("limiter");
             pace.wait();
         }

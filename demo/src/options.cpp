@@ -33,9 +33,10 @@ std::vector<Fault> parse_faults(const std::string& list) {
 }
 
 std::string keys_help() {
-    std::string help = "Arrows or WASD fly; left alone, it flies itself. F3 shows the HUD or the "
-                       "panel,\nShift+F3 turns debug tools off and on, and Escape quits. These "
-                       "plant a fault:\n";
+    std::string help =
+        "Arrows or WASD fly; left alone, it flies itself. F3 shows the HUD or the "
+        "panel,\nShift+F3 turns debug tools off and on, F4 saves a report and Escape quits.\nThese "
+        "plant a fault:\n";
     for (const FaultKind& kind : FAULT_KINDS) {
         help.append("  ").append(1, kind.key).append("  ").append(kind.name);
         help.append(11 - kind.name.size(), ' ').append(kind.what).append("\n");
@@ -70,6 +71,10 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
         ->check(CLI::IsMember({"default", "sdl"}));
     app.add_option("--trace", options.trace, "Stream a trace to this file");
     app.add_option("--screenshot", options.screenshot, "Save the last frame to this PNG file");
+    app.add_option("--budgets", options.budgets, "Show this budget file in the panel");
+    app.add_flag("--unlimited", options.unlimited, "Do not wait for the next sixtieth of a second");
+    app.add_option("--slow-ai", options.slow_ai_ms, "A regression: ms more pathfinding every step")
+        ->check(CLI::Range(0.0, 1000.0).description(""));
     try {
         app.parse(count, arguments);
     } catch (const CLI::CallForHelp&) {

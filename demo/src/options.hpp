@@ -22,6 +22,9 @@ struct Options {
     bool sdl_clock = false;
     std::string trace{};
     std::string screenshot{};
+    std::string budgets{};
+    bool unlimited = false;
+    double slow_ai_ms = 0;
 };
 
 /// None if it has printed the help. Throws on a bad flag.

@@ -20,6 +20,9 @@ public:
     /// True once for each time that it was planted. A leak stays.
     [[nodiscard]] bool take(Fault fault) noexcept;
 
+    /// Not a stutter, but a regression: pathfinding takes this much longer at every step.
+    std::chrono::nanoseconds slow_ai{};
+
 private:
     std::vector<Fault> in_turn_;
     std::uint64_t every_;

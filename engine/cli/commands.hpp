@@ -1,6 +1,7 @@
 // Each returns the exit status. Results go to standard output, and all else to standard error.
 #pragma once
 
+#include <perfring/bench.hpp>
 #include <perfring/read.hpp>
 
 #include <cstdint>
@@ -32,5 +33,42 @@ struct HeapRequest {
     std::uint64_t to = UINT64_MAX;
 };
 int heap(const HeapRequest& request, const ReadOptions& options);
+
+struct CheckRequest {
+    std::string file{};
+    std::string budgets{};
+    std::string budget{};
+    std::string workload{};
+    std::uint64_t warmup = 0;
+    std::string machine{};
+    bool skip_times = false;
+    bool record = false;
+    std::string markdown{};
+    std::string command{}; ///< as it was typed, for a baseline
+};
+int check(const CheckRequest& request, const ReadOptions& options);
+
+struct CompareRequest {
+    std::vector<std::string> before{};
+    std::vector<std::string> after{};
+    std::string metric = "p95";
+    std::vector<std::string> horizons{};
+    bool fail_if_slower = false;
+    bool as_json = false;
+    std::string png{};
+    std::string svg{};
+};
+int compare(const CompareRequest& request, const ReadOptions& options);
+
+struct BenchRequest {
+    std::vector<std::string> commands{};
+    BenchOptions options{};
+    std::string metric{}; ///< empty for the time that a command takes
+    bool once = false;
+    bool fail_if_slower = false;
+    bool as_json = false;
+    std::string saved{}; ///< a result to show, in place of running anything
+};
+int bench(const BenchRequest& request, const ReadOptions& options);
 
 } // namespace perfring::cli

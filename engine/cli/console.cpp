@@ -59,7 +59,7 @@ bool has_something(const ReadResult& result) noexcept {
     return result.error.empty() || result.capture.summary().frames != 0;
 }
 
-void require_new(std::initializer_list<std::string> paths) {
+bool claim_outputs(std::initializer_list<std::string> paths, bool as_json) {
     std::set<std::string> seen;
     for (const std::string& path : paths) {
         if (!path.empty() && !seen.insert(path).second) {
@@ -71,6 +71,10 @@ void require_new(std::initializer_list<std::string> paths) {
                 path + " exists, and is left as it is; remove it or name another file");
         }
     }
+    if (seen.contains("-") && as_json) {
+        throw std::runtime_error("--json needs standard output for itself");
+    }
+    return seen.contains("-");
 }
 
 void write_output(const std::string& path, std::string_view bytes) {

@@ -39,7 +39,8 @@ ReadResult read_aloud(const std::string& file, ReadOptions options);
 bool has_something(const ReadResult& result) noexcept;
 
 /// Before any work is done: throws std::runtime_error if one would replace a file or another.
-void require_new(std::initializer_list<std::string> paths);
+/// Returns whether one is standard output.
+bool claim_outputs(std::initializer_list<std::string> paths, bool as_json = false);
 /// "-" is standard output. Throws std::runtime_error.
 void write_output(const std::string& path, std::string_view bytes);
 

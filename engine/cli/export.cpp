@@ -15,7 +15,7 @@ int export_frames(const ExportRequest& request, const ReadOptions& options) {
     if (path.empty()) {
         return complain("export needs --chrome or --csv");
     }
-    require_new({path});
+    claim_outputs({path});
     const ReadResult result = read_aloud(request.file, options);
     if (!has_something(result)) {
         return 1;

@@ -11,13 +11,13 @@ void parse_frame(const std::string& flag, std::string_view text, std::uint64_t& 
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is given the end
     if (const auto parsed = std::from_chars(text.data(), end, frame);
         !text.empty() && (parsed.ptr != end || parsed.ec != std::errc())) {
-        throw CLI::ValidationError(flag, std::string(text) + " is not a frame number");
+        throw CLI::ValidationError(flag, std::string(text) + " is not a whole number");
     }
 }
 
 } // namespace
 
-void add_frame_option(CLI::App& command, const std::string& flag, std::uint64_t& frame,
+void add_whole_option(CLI::App& command, const std::string& flag, std::uint64_t& frame,
                       const std::string& help) {
     command
         .add_option_function<std::string>(

@@ -10,7 +10,7 @@
 namespace perfring::cli {
 
 /// An option that takes a whole number, and nothing else that C++ would take for one.
-void add_frame_option(CLI::App& command, const std::string& flag, std::uint64_t& frame,
+void add_whole_option(CLI::App& command, const std::string& flag, std::uint64_t& frame,
                       const std::string& help);
 /// The flags that choose frames, wherever a file is read.
 void add_choices(CLI::App& command, ReadOptions& options);

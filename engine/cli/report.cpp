@@ -37,11 +37,8 @@ std::string text_of(const std::string& file, const ReadResult& result) {
 }
 
 int report_one(const ReportRequest& request, const ReadOptions& options) {
-    require_new({request.png, request.svg, request.html});
-    const bool output_is_taken = request.png == "-" || request.svg == "-" || request.html == "-";
-    if (output_is_taken && request.as_json) {
-        return complain("--json needs standard output for itself");
-    }
+    const bool output_is_taken =
+        claim_outputs({request.png, request.svg, request.html}, request.as_json);
     const std::string& file = request.files[0];
     const ReadResult result = read_aloud(file, options);
     if (!has_something(result)) {

@@ -15,6 +15,7 @@ Overlay::~Overlay() = default;
 void Overlay::draw() {}
 OverlayMode Overlay::mode() const noexcept { return OverlayMode::off; }
 void Overlay::set_mode(OverlayMode) noexcept {}
+void Overlay::set_budgets(std::span<const Budget>) {}
 void Overlay::next_mode() noexcept {}
 void Overlay::toggle_debug_tools() noexcept {}
 void Overlay::save() noexcept {}
@@ -30,6 +31,7 @@ void SdlOverlay::draw() {}
 Outcome SdlOverlay::save_screenshot(const std::string&) { return {"perfring is compiled out"}; }
 OverlayMode SdlOverlay::mode() const noexcept { return OverlayMode::off; }
 void SdlOverlay::set_mode(OverlayMode) noexcept {}
+void SdlOverlay::set_budgets(std::span<const Budget>) {}
 // clang-format on
 
 } // namespace perfring

@@ -177,6 +177,11 @@ void Overlay::set_mode(OverlayMode mode) noexcept {
     state_->set_mode(mode);
 }
 
+void Overlay::set_budgets(std::span<const Budget> budgets) {
+    const detail::OwnAllocations own;
+    state_->panel.budgets_tab.budgets.assign(budgets.begin(), budgets.end());
+}
+
 void Overlay::next_mode() noexcept {
     state_->next_mode();
 }

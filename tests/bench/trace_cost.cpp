@@ -76,7 +76,7 @@ void play_an_hour(const std::string& path) {
 void repeat_hour(const std::string& hour, const std::string& path, std::uint64_t hours) {
     const Capture run = read_file(hour).capture;
     std::string text;
-    detail::write_header(text, run.details(), TraceDetail::hitches, detail::TraceSource::stream);
+    detail::write_header(text, run.details(), detail::TraceSource::stream);
     for (std::uint32_t id = 1; id < run.paths().size(); ++id) {
         detail::write_path(text, id, run.paths()[id]);
     }

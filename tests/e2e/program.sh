@@ -3,12 +3,6 @@ source "$(dirname "$0")/screen.sh"
 perfring=$1
 cp "$2" run.jsonl
 
-expect() { # STATUS STREAM TEXT ARGUMENT...
-    local status=0
-    "$perfring" "${@:4}" >output.txt 2>errors.txt || status=$?
-    [ "$status" = "$1" ] || fail "exit status $status for: ${*:4}"
-    grep -qF -- "$3" "$2.txt" || fail "${*:4} should give: $3"
-}
 expect 0 output '1 hitch in 456 ms; worst 56.0 ms at frame 22' report run.jsonl
 expect 0 output '+40.0 ms in update/ai, on the CPU' report run.jsonl
 expect 0 output '"frames":26,"frame_ms":{"p50":16,"p95":16,"p99":null,"max":56,' report run.jsonl --json

@@ -12,6 +12,14 @@ fail() {
     exit 1
 }
 
+# Runs $perfring.
+expect() { # STATUS STREAM TEXT ARGUMENT...
+    local status=0
+    "$perfring" "${@:4}" >output.txt 2>errors.txt || status=$?
+    [ "$status" = "$1" ] || fail "exit status $status for: ${*:4}"
+    grep -qF -- "$3" "$2.txt" || fail "${*:4} should give: $3"
+}
+
 # read_picture FILE GEOMETRY. Spaces are left out, since OCR is unsure of them.
 read_picture() {
     convert "$1" -crop "$2" +repage -colorspace Gray -resize 300% -threshold 38% -negate read.png

@@ -3,6 +3,7 @@
 #include <perfring/report.hpp>
 
 #include "report/exports.hpp"
+#include "report/picture/run_picture.hpp"
 #include "report/text_report.hpp"
 
 #include <sys/mman.h>
@@ -31,12 +32,18 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                               .frame_span = size % 5 == 0 ? "a" : "",
                               .budget_ms = size % 11 == 0 ? 5.0 : 0.0};
     const ReadResult result = read_bytes({reinterpret_cast<const char*>(data), size}, options);
+    // The outputs take far longer than the parsers, so they get only some of the inputs.
+    if (size % 16 != 0) {
+        return 0;
+    }
     const Capture& run = result.capture;
+    detail::Drawing drawing("");
+    draw_run(drawing, run);
     std::ostringstream exported;
     detail::write_chrome(exported, run);
     detail::write_csv(exported, run);
     const std::string shown = result.error + detail::text_report(run) + markdown_of(run) +
-                              html_of(run) + (run.frames().empty() ? "" : svg_of(run));
+                              html_of(run) + svg_text(drawing);
     if (shown.find('\x1B') != std::string::npos) {
         std::abort();
     }

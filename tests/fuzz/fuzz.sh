@@ -7,6 +7,9 @@ seconds=$2
 shift 2
 (($# > 0)) || set -- $(ls "$here/seeds")
 
+# Poisoning and holding back each large block would take most of the time.
+export ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=2:allocator_release_to_os_interval_ms=-1
+
 for parser in "$@"; do
     case $parser in
     trace | chrome | table) program=fuzz_file ;;

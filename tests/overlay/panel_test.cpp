@@ -212,3 +212,21 @@ TEST_CASE("resuming does not freeze again on a hitch that came meanwhile") {
     screen.click(FREEZE);
     CHECK_FALSE(has(screen.read(), "Frozen"));
 }
+
+TEST_CASE("the panel shows named Stats, and budgets as they start to fail") {
+    Screen screen(OverlayMode::panel, {.workload = "city"});
+    Monotonic::Stats audio("audio %s");
+    audio.record(std::chrono::microseconds(1250));
+    screen.overlay.set_budgets(std::vector<Budget>{{"frame", Metric::max, "ms", 12, 0, "city"},
+                                                   {"frame", Metric::max, "ms", 1, 0, "forest"}});
+    screen.frames(30, 10);
+    CHECK_SHOWS(screen, "Budgets");
+    CHECK_FALSE(has(screen.read(), "failing"));
+    screen.frames(1, 13);
+    CHECK_SHOWS(screen, "Budgets: 1 failing");
+    screen.click({395, 170});
+    CHECK_SHOWS(screen, "1.250");
+    CHECK_SHOWS(screen, "audio %s");
+    screen.click({470, 170});
+    CHECK_SHOWS(screen, "FAIL");
+}

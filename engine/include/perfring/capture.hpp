@@ -55,6 +55,8 @@ public:
     [[nodiscard]] std::span<const std::string_view> threads() const noexcept;
     /// Oldest first. A live capture has one, taken with it, if anything counts the heap.
     [[nodiscard]] std::span<const HeapSnapshot> heap_snapshots() const noexcept;
+    /// The named Stats, in the order that they were made. Not in a brief capture.
+    [[nodiscard]] std::span<const LatencySummary> latencies() const noexcept;
 
 private:
     friend detail::CaptureData& data_of(Capture& capture);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct HeapCounts {
     std::uint64_t live_bytes = 0;
     std::uint64_t peak_bytes = 0; ///< since the program started; within 64 KiB a thread
     std::uint64_t allocs = 0;     ///< in this frame, without perfring's own
+    /// Those of `allocs` that the frame thread made. An engine's own counter does not tell.
+    std::optional<std::uint64_t> frame_thread_allocs{};
 };
 
 struct TagRow {

@@ -1,6 +1,7 @@
 // All of core. A game file that only marks its work needs just <perfring/span.hpp>.
 #pragma once
 
+#include <perfring/budget.hpp>
 #include <perfring/bytes_text.hpp>
 #include <perfring/capture.hpp>
 #include <perfring/clock.hpp>
@@ -18,6 +19,7 @@
 #include <perfring/run_details.hpp>
 #include <perfring/span.hpp>
 #include <perfring/span_event.hpp>
+#include <perfring/statistics.hpp>
 #include <perfring/summary.hpp>
 
 // The overlays, where their targets are linked. Neither header includes SDL or ImGui.

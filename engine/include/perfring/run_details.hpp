@@ -1,5 +1,7 @@
 #pragma once
 
+#include <perfring/config.hpp>
+
 #include <cstdint>
 #include <string>
 
@@ -20,6 +22,12 @@ struct RunDetails {
     std::uint64_t started_unix_s = 0;
     std::uint64_t budget_ns = 0; ///< Config::budget_ms; 0 is inferred
     double hitch_factor = 0;
+    /// Which frames had their spans recorded. In memory all do, until room is needed.
+    TraceDetail trace_detail = TraceDetail::full;
+    /// How perfring itself was compiled, which in one CMake build is how the game was.
+    std::string compiler{};
+    std::string build_type{};
+    std::string flags{};
 };
 
 } // namespace perfring

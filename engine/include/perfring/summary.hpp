@@ -62,6 +62,13 @@ struct HeapGrowth {
     std::uint64_t over_ns = 0; ///< the stretch that this was measured over
 };
 
+/// A named LatencyStats, as it stood.
+struct LatencySummary {
+    std::string_view name{};
+    TimeStats time{};
+    std::uint64_t min_ns = 0;
+};
+
 /// The whole run, however few of its frames are still at hand. Pauses are left out of the figures.
 struct RunSummary {
     std::uint64_t frames = 0; ///< all that were recorded

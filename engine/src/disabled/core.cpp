@@ -33,6 +33,7 @@ std::span<const PathInfo> Capture::paths() const noexcept { return {}; }
 std::string Capture::path_text(std::uint32_t) const { return {}; }
 std::span<const std::string_view> Capture::threads() const noexcept { return {}; }
 std::span<const HeapSnapshot> Capture::heap_snapshots() const noexcept { return {}; }
+std::span<const LatencySummary> Capture::latencies() const noexcept { return {}; }
 const RunDetails& Capture::details() const noexcept {
     static const RunDetails none;
     return none;

@@ -8,7 +8,8 @@
 namespace perfring::detail {
 
 HeapSource::HeapSource(const MemoryScopes& scopes) noexcept
-    : scopes_(scopes.read != nullptr ? scopes : ledger_scopes()) {}
+    : is_ledger_(scopes.read == nullptr),
+      scopes_(scopes.read != nullptr ? scopes : ledger_scopes()) {}
 
 std::uint32_t HeapSource::number_of(TagId tag) const noexcept {
     if (scopes_.tag == nullptr) {

@@ -19,6 +19,8 @@ public:
 
     [[nodiscard]] bool counts() const noexcept { return scopes_.read != nullptr; }
     [[nodiscard]] bool counts_tags() const noexcept { return scopes_.read_tag != nullptr; }
+    /// Only the ledger counts each thread's allocations.
+    [[nodiscard]] bool is_ledger() const noexcept { return is_ledger_; }
     /// Whether spans must call enter() and leave().
     [[nodiscard]] bool follows_spans() const noexcept { return scopes_.enter != nullptr; }
 
@@ -37,6 +39,7 @@ public:
 private:
     [[nodiscard]] std::uint32_t number_of(TagId tag) const noexcept;
 
+    bool is_ledger_;
     MemoryScopes scopes_;
     mutable std::array<std::atomic<std::uint64_t>, MAX_TAGS> numbers_{}; // plus 1; 0 is not asked
 };

@@ -6,6 +6,8 @@
 namespace perfring::detail::os {
 
 std::uint64_t steady_ns() noexcept;
+/// The same, without the corrections that keep it in step with a time server.
+std::uint64_t raw_ns() noexcept;
 
 #if defined(__x86_64__)
 inline constexpr bool HAS_COUNTER = true;

@@ -1,10 +1,13 @@
 #include "os/counter.hpp"
+#include "os/pages.hpp"
 #include "os/system.hpp"
 #include "stats/arithmetic.hpp"
 
 #include <fcntl.h>
+#include <linux/mempolicy.h>
 #include <malloc.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -58,6 +61,20 @@ void lower_thread_priority() noexcept {
     // On Linux, a thread has a nice value of its own. Any lower, and a busy game would starve it.
     const auto thread = static_cast<id_t>(gettid());
     setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + 5);
+}
+
+int bind_pages(void* pages, std::size_t bytes, int node) noexcept {
+    std::array<unsigned long, 16> nodes{};
+    constexpr std::size_t WORD_BITS = 8 * sizeof(unsigned long);
+    const auto index = static_cast<std::size_t>(node);
+    if (index >= nodes.size() * WORD_BITS) {
+        return EINVAL;
+    }
+    nodes[index / WORD_BITS] = 1UL << index % WORD_BITS;
+    return syscall(SYS_mbind, pages, bytes, MPOL_BIND, nodes.data(), nodes.size() * WORD_BITS + 1,
+                   MPOL_MF_MOVE) == 0
+               ? 0
+               : errno;
 }
 
 std::size_t usable_size(void* block) noexcept {

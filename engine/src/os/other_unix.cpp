@@ -1,4 +1,5 @@
 // Systems that have POSIX and little else to offer: the thread's CPU time is all the evidence.
+#include "os/pages.hpp"
 #include "os/system.hpp"
 #include "stats/arithmetic.hpp"
 
@@ -10,6 +11,7 @@
 #include <malloc.h>
 #endif
 
+#include <cerrno>
 #include <cstdlib>
 #include <ctime>
 
@@ -28,6 +30,10 @@ std::string program_name() {
 }
 
 void lower_thread_priority() noexcept {}
+
+int bind_pages(void*, std::size_t, int) noexcept {
+    return ENOSYS;
+}
 
 std::size_t usable_size(void* block) noexcept {
 #if defined(__APPLE__)

@@ -1,11 +1,17 @@
+#include "os/counter.hpp"
+#include "os/pages.hpp"
 #include "os/system.hpp"
+#include "stats/arithmetic.hpp"
+#include "stats/text.hpp"
 
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <bit>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
@@ -19,6 +25,11 @@ Machine describe_machine() {
         machine.system.append(names.sysname).append(" ").append(names.release);
         machine.system.append(" ").append(names.machine);
     }
+    if (const long pages = sysconf(_SC_PHYS_PAGES); pages > 0) {
+        machine.memory_bytes = magnitude(pages) * magnitude(sysconf(_SC_PAGESIZE));
+    }
+    machine.load_averages.resize(3);
+    machine.load_averages.resize(getloadavg(machine.load_averages.data(), 3) == 3 ? 3 : 0);
     std::ifstream cpus("/proc/cpuinfo");
     for (std::string line; machine.cpu.empty() && std::getline(cpus, line);) {
         if (const std::size_t colon = line.find(": ");
@@ -32,6 +43,38 @@ Machine describe_machine() {
 void* allocate_aligned(std::size_t size, std::size_t alignment) noexcept {
     void* block = nullptr;
     return posix_memalign(&block, std::max(alignment, sizeof(void*)), size) == 0 ? block : nullptr;
+}
+
+void* map_pages(std::size_t bytes) noexcept {
+    void* const pages =
+        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return pages != MAP_FAILED ? pages : nullptr;
+}
+
+void unmap_pages(void* pages, std::size_t bytes) noexcept {
+    munmap(pages, bytes);
+}
+
+int lock_pages(void* pages, std::size_t bytes) noexcept {
+    return mlock(pages, bytes) == 0 ? 0 : errno;
+}
+
+std::uint64_t raw_ns() noexcept {
+#if defined(CLOCK_MONOTONIC_RAW)
+    if (timespec now{}; clock_gettime(CLOCK_MONOTONIC_RAW, &now) == 0) {
+        return magnitude(now.tv_sec) * NS_PER_SECOND + magnitude(now.tv_nsec);
+    }
+#endif
+    return steady_ns();
+}
+
+bool sync_file(std::FILE* file) noexcept {
+    // A device or a pipe has nothing to make lasting.
+    return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+}
+
+std::FILE* open_file(const std::string& path, const char* mode) noexcept {
+    return std::fopen(path.c_str(), TextBuffer<8>(mode, 'e').c_str());
 }
 
 void ThreadExitHook::arm(void* value) noexcept {

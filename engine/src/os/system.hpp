@@ -6,7 +6,9 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <string>
+#include <vector>
 
 namespace perfring::detail::os {
 
@@ -17,6 +19,8 @@ struct Machine {
     std::string cpu{}; ///< empty where it is unknown
     std::uint32_t cores = 0;
     std::string system{};
+    std::uint64_t memory_bytes = 0;      ///< 0 where it is unknown
+    std::vector<double> load_averages{}; ///< three, or none
 };
 
 /// Neither names the user, the host or a folder.
@@ -25,6 +29,11 @@ std::string program_name();
 
 /// The calling thread yields to the game from now on, where the system allows.
 void lower_thread_priority() noexcept;
+
+/// As fopen, with a UTF-8 path. A program that the game starts does not inherit it.
+std::FILE* open_file(const std::string& path, const char* mode) noexcept;
+/// Returns when what was written would survive a power cut. False on failure, with errno set.
+bool sync_file(std::FILE* file) noexcept;
 
 /// At least the size that `block` was allocated with.
 std::size_t usable_size(void* block) noexcept;

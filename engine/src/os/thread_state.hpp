@@ -18,6 +18,7 @@ struct ThreadState {
     std::uint16_t tag = 0;    ///< the innermost one entered
     std::uint16_t name = 0;   ///< a label, or 0
     std::uint8_t lanes_retired = 0;
+    std::uint8_t latency_shard = 0; ///< plus 1, or 0 before it has one
     bool shard_retired = false;
 };
 

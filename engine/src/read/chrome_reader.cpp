@@ -169,6 +169,7 @@ void Dealer::deal(Track& track, std::uint16_t thread) {
 }
 
 void Dealer::add_frames() {
+    run_.close_paths();
     for (std::size_t index = 0; index < spans_.size(); ++index) {
         const std::uint64_t ns = magnitude(edges_ns_[index + 1] - edges_ns_[index]);
         run_.add_frame({.frame = index + 1,

@@ -12,8 +12,6 @@
 namespace perfring::detail {
 namespace {
 
-/// Each takes 1.4 KB to keep a typical for.
-constexpr std::size_t MAX_JUDGED_PATHS = 8192;
 constexpr std::size_t MAX_SNAPSHOTS = 2000;
 
 bool selects_frames(const ReadOptions& options) noexcept {
@@ -25,7 +23,7 @@ bool selects_frames(const ReadOptions& options) noexcept {
 RunBuilder::RunBuilder(const ReadOptions& options, std::uint64_t file_bytes)
     : options_(options), data_(data_of(capture_)),
       storage_(std::make_shared<RunStorage>(options.keep_frames ? file_bytes : 0)),
-      depths_(COLLECTION_PATH + 1), totals_(std::make_unique<RunTotals>(MAX_PATHS)),
+      depths_(COLLECTION_PATH + 1), totals_(std::make_unique<RunTotals>(COLLECTION_PATH + 1)),
       budget_ns_(from_ms(options.budget_ms)), judge_(Config().hitch_factor) {
     data_.loaded = storage_;
     data_.paths = {{}, UNTRACKED_INFO, COLLECTION_INFO};
@@ -43,6 +41,7 @@ std::uint32_t RunBuilder::add_path(PathInfo path) {
     path.frame_thread = path.parent != 0 ? parent.frame_thread : path.frame_thread;
     depths_.push_back(depth);
     data_.paths.push_back(path);
+    totals_->allow_paths(data_.paths.size());
     data_.names.paths = data_.paths;
     return static_cast<std::uint32_t>(data_.paths.size() - 1);
 }
@@ -114,11 +113,11 @@ void RunBuilder::judge(FrameRecord& frame) {
         was_judged ? frame.status == FrameStatus::pause : frame.times.frame_ns > PAUSE_NS;
     judge_.judge(frame, {budget_ns_, totals_->sections()[frame.section].expect_slow, paused});
     if (!tracker_) {
-        tracker_ = std::make_unique<HitchTracker>(MAX_JUDGED_PATHS, 0, data_.names);
+        tracker_ = std::make_unique<HitchTracker>(judged_paths_, 0, data_.names);
     }
     FrameRecord evidence = frame;
     evidence.paths = {frame.paths.begin(),
-                      std::ranges::lower_bound(frame.paths, MAX_JUDGED_PATHS, {}, &PathTime::path)};
+                      std::ranges::lower_bound(frame.paths, judged_paths_, {}, &PathTime::path)};
     tracker_->settle(evidence, {}, {});
     take_new_verdicts();
 }

@@ -32,6 +32,8 @@ public:
     [[nodiscard]] std::string_view keep(std::string_view name) { return storage_->keep(name); }
     /// Returns its id. It works out `idle`, and below the root `frame_thread`.
     std::uint32_t add_path(PathInfo path);
+    /// Before the first frame, if no more paths will come. It saves memory.
+    void close_paths() noexcept { judged_paths_ = std::min(judged_paths_, data_.paths.size()); }
     [[nodiscard]] std::uint32_t depth_of(std::uint32_t path) const noexcept {
         return depths_[path];
     }
@@ -43,6 +45,7 @@ public:
         }
     }
     [[nodiscard]] RunDetails& details() noexcept { return data_.details; }
+    [[nodiscard]] std::vector<LatencySummary>& latencies() noexcept { return data_.latencies; }
     [[nodiscard]] std::uint32_t add_section(std::string_view name, bool expect_slow);
     /// The settings that the run was recorded with.
     void judge_by(std::uint64_t budget_ns, double hitch_factor);
@@ -88,6 +91,7 @@ private:
     std::uint64_t frames_seen_ = 0;
     std::uint64_t last_frame_ = 0;
 
+    std::size_t judged_paths_ = 8192; // each takes 1.4 KB to keep a typical for
     std::uint64_t budget_ns_;
     FrameJudge judge_;
     std::unique_ptr<HitchTracker> tracker_; // only once a frame needs a verdict

@@ -223,6 +223,7 @@ void TableReader::add_frames() {
     reading_.run.details().program = utf8_prefix(
         std::string_view(stream.application).substr(stream.application.find_last_of("/\\") + 1),
         200);
+    reading_.run.close_paths();
     FrameRecord frame{.has_detail = false};
     for (const Stream::Row& row : stream.rows) {
         const std::uint64_t ns = from_ms(std::min(row.time * unit_ns / 1e6, 1e12));

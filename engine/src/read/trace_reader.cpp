@@ -75,6 +75,13 @@ void TraceReader::take_header(const Fields& line) {
         details.cores = narrow(machine->number("cores"));
         details.os = run_.keep(machine->text("os"));
     }
+    if (const std::optional<Fields> compiled = line.find<Fields>("compiled")) {
+        details.compiler = run_.keep(compiled->text("compiler"));
+        details.build_type = run_.keep(compiled->text("type"));
+        details.flags = run_.keep(compiled->text("flags"));
+    }
+    details.trace_detail =
+        line.text("detail") == "hitches" ? TraceDetail::hitches : TraceDetail::full;
     details.started_unix_s = line.number("started_unix_s");
     source_ = line.choice<TraceSource>("source", SOURCES);
     run_.judge_by(
@@ -211,6 +218,12 @@ void TraceReader::take(const Fields& line) {
         take_hitch(line);
     } else if (kind == "snapshot") {
         take_snapshot(line);
+    } else if (kind == "stats") {
+        run_.latencies().clear();
+        line.each("stats", [&](const Fields& stats) {
+            run_.latencies().push_back(
+                {run_.keep(stats.text("name")), stats_of(stats, "time"), stats.number("min_ns")});
+        });
     } else if (kind == "summary") {
         take_summary(line);
     }

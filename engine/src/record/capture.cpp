@@ -44,6 +44,7 @@ void CaptureData::clear() {
     paths.clear();
     threads.clear();
     heap_snapshots.clear();
+    latencies.clear();
     generation = 0;
     frame_slots.clear();
     hitch_slots.clear();
@@ -93,6 +94,10 @@ std::span<const std::string_view> Capture::threads() const noexcept {
 
 std::span<const HeapSnapshot> Capture::heap_snapshots() const noexcept {
     return data_ ? data_->heap_snapshots : std::span<const HeapSnapshot>();
+}
+
+std::span<const LatencySummary> Capture::latencies() const noexcept {
+    return data_ ? data_->latencies : std::span<const LatencySummary>();
 }
 
 const FrameRecord* Capture::find_frame(std::uint64_t frame) const noexcept {

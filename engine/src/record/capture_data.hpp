@@ -42,6 +42,7 @@ struct CaptureData {
     std::vector<PathInfo> paths;
     std::vector<std::string_view> threads;
     std::vector<HeapSnapshot> heap_snapshots;
+    std::vector<LatencySummary> latencies;
 
     // What that points into, which the next capture of the same run and detail reuses.
     std::uint32_t generation = 0;

@@ -1,33 +1,12 @@
 #include "record/recorder.hpp"
 
 #include "record/gpu_span_sink.hpp"
+#include "record/run_description.hpp"
 #include "stats/arithmetic.hpp"
 
-#include <chrono>
 #include <utility>
 
 namespace perfring::detail {
-namespace {
-
-constexpr std::size_t MAX_GPU_NAME_BYTES = 127;
-
-RunDetails details_for(const Config& config) {
-    const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
-    const os::Machine machine = os::describe_machine();
-    RunDetails details{.program = os::program_name(),
-                       .build = config.build,
-                       .workload = config.workload,
-                       .cpu = machine.cpu,
-                       .cores = machine.cores,
-                       .os = machine.system,
-                       .started_unix_s = magnitude(since_1970 / std::chrono::seconds(1)),
-                       .budget_ns = from_ms(config.budget_ms),
-                       .hitch_factor = config.hitch_factor};
-    details.gpu.reserve(MAX_GPU_NAME_BYTES);
-    return details;
-}
-
-} // namespace
 
 std::unique_ptr<Recorder> Recorder::create(const Config& config) {
     const OwnAllocations own;
@@ -51,7 +30,7 @@ Recorder::Recorder(const Config& config, const Diagnostics& diagnostics,
       ring_(&store_, config.frames), totals_(config.max_paths),
       hitches_(config.max_paths, detail_shares(config).hitch_words, collector_.names),
       growth_(settings_->heap.counts_tags() ? MAX_TAGS : 0), path_count_(collector_.paths.size()),
-      details_(details_for(config)) {
+      details_(describe_run(config)) {
     if (!config.trace_path.empty()) {
         trace_ = std::make_unique<TraceFeed>(config, details_, collector_, store_, totals_);
     }
@@ -146,13 +125,22 @@ void Recorder::end_frame() {
     }
 }
 
-std::optional<HeapCounts> Recorder::read_heap() noexcept {
+std::optional<HeapCounts> Recorder::read_heap(const FrameRecord& frame) noexcept {
     if (!settings_->heap.counts()) {
         return std::nullopt;
     }
     const MemoryReading heap = settings_->heap.read();
-    return HeapCounts{heap.live_bytes, heap.peak_bytes,
+    HeapCounts counts{heap.live_bytes, heap.peak_bytes,
                       excess(heap.allocs, std::exchange(heap_allocs_, heap.allocs))};
+    if (settings_->heap.is_ledger()) {
+        std::uint64_t allocs = 0;
+        for (const PathTime& time : frame.paths) {
+            const PathInfo& path = collector_.paths.entries()[time.path];
+            allocs += path.frame_thread && path.kind != SpanKind::profiler ? time.allocs : 0;
+        }
+        counts.frame_thread_allocs = allocs;
+    }
+    return counts;
 }
 
 void Recorder::record_frame() noexcept {
@@ -176,7 +164,7 @@ void Recorder::record_frame() noexcept {
     loss_report_.clock_fault(elapsed < 0 && collector_.faults().clock == 0 ? 1 : 0);
     frame.frame = store_.next_seq() + 1;
     frame.start_ns = start_ns_;
-    frame.heap = read_heap();
+    frame.heap = read_heap(frame);
     frame.section = sections_.current().id;
 
     // A counter that falls by over a second was reset, as some are by a suspend.
@@ -208,8 +196,8 @@ void Recorder::publish(const FrameRecord& frame, const ThreadActivity& activity)
     settings_->frames_ended.store(frame.frame);
     deliver_gpu_times();
     settle_before(first_unripe());
-    if (trace_ && (frame.frame == 1 || frame.frame % TraceFeed::SNAPSHOT_FRAMES == 0)) {
-        trace_->send_heap(settings_->heap, frame.frame);
+    if (trace_) {
+        trace_->watch_heap(settings_->heap, frame.frame);
     }
     trace_before(excess(store_.next_seq(), TraceFeed::NEIGHBOURS));
     watch_heap();

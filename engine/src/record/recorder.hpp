@@ -62,7 +62,7 @@ public:
 private:
     void start_timing(std::uint32_t session) noexcept;
     void record_frame() noexcept;
-    [[nodiscard]] std::optional<HeapCounts> read_heap() noexcept;
+    [[nodiscard]] std::optional<HeapCounts> read_heap(const FrameRecord& frame) noexcept;
     /// These four need the lock.
     void publish(const FrameRecord& frame, const ThreadActivity& activity) noexcept;
     void watch_heap() noexcept;

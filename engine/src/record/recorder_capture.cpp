@@ -1,5 +1,6 @@
 // Copies a running Recorder into a Capture. It locks for one frame or hitch at a time, so a reader
 // on another thread never holds the frame thread up for long, and it skips what has not changed.
+#include "latency/registry.hpp"
 #include "record/capture_data.hpp"
 #include "record/recorder.hpp"
 #include "stats/arithmetic.hpp"
@@ -108,6 +109,7 @@ void Recorder::capture(CaptureData& into, CaptureDetail detail) const {
     capture_frames(into, detail, end_seq);
     if (detail == CaptureDetail::full) {
         capture_hitches(into);
+        read_latencies(into.latencies);
         make_exact(into.summary, into.frames, into.scratch);
         into.heap_snapshots.resize(settings_->heap.counts() ? 1 : 0);
         for (HeapSnapshot& snapshot : into.heap_snapshots) {

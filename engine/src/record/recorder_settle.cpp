@@ -71,7 +71,6 @@ void Recorder::trace_before(std::uint64_t seq) noexcept {
 
 void Recorder::finish_trace() {
     const OwnAllocations own;
-    trace_->send_heap(settings_->heap, store_.next_seq());
     CaptureData run;
     const std::uint64_t frames = capture_summary(run, CaptureDetail::full);
     for (std::uint64_t seq = 0; frames <= ring_frames_ && seq < frames; ++seq) {

@@ -27,6 +27,8 @@ public:
 
     explicit RunTotals(std::size_t max_paths) : paths_(max_paths) {}
 
+    /// For a file, whose paths come as it is read.
+    void allow_paths(std::size_t count) { paths_.resize(count); }
     /// `name` must outlive this. Past the limit, sections share one called "(overflow)".
     [[nodiscard]] std::uint32_t section(std::string_view name, bool expect_slow) noexcept;
     void add(const FrameRecord& frame) noexcept;

@@ -1,5 +1,6 @@
 #include "report/files.hpp"
 
+#include "os/system.hpp"
 #include "stats/text.hpp"
 
 #include <cerrno>
@@ -16,8 +17,8 @@ Outcome cannot_write(const std::string& path, std::string_view why) {
 Outcome write_file(const std::string& path, std::string_view bytes, Existing existing) {
     std::error_code unknown;
     const bool only_new = existing == Existing::keep && !std::filesystem::is_other(path, unknown);
-    // "e": a program that the game starts does not inherit it.
-    std::FILE* const file = std::fopen(path.c_str(), only_new ? "wbxe" : "wbe");
+    std::FILE* const file =
+        os::open_file(path, only_new ? "wbx" : (existing == Existing::append ? "ab" : "wb"));
     if (file == nullptr) {
         return cannot_write(path, std::generic_category().message(errno));
     }

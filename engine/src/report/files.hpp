@@ -8,7 +8,7 @@
 
 namespace perfring::detail {
 
-enum class Existing : std::uint8_t { keep, replace };
+enum class Existing : std::uint8_t { keep, replace, append };
 
 /// With Existing::keep it fails rather than touch a file that is there. Devices and pipes are
 /// written to either way.

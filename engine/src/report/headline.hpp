@@ -17,6 +17,8 @@ std::string details_text(const RunDetails& details);
 std::string over_budget_text(const Capture& capture);
 /// "2026-01-31 18:05:09"
 std::string utc_text(std::uint64_t unix_s);
+/// That, as "2026-01-31-180509".
+std::string file_name_time(std::string utc);
 /// The slowest first, and then pauses.
 std::vector<const Hitch*> worst_hitches(const Capture& capture, std::size_t most);
 

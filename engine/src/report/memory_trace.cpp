@@ -12,7 +12,7 @@ namespace {
 
 void write_names(std::string& out, const Capture& capture) {
     const RunDetails& details = capture.details();
-    write_header(out, details, TraceDetail::full, TraceSource::memory);
+    write_header(out, details, TraceSource::memory);
     if (details.width != 0 || !details.gpu.empty()) {
         write_display(out, details.gpu, details.width, details.height);
     }
@@ -61,6 +61,7 @@ std::string trace_of(const Capture& capture) {
     for (const HeapSnapshot& snapshot : capture.heap_snapshots()) {
         detail::write_snapshot(out, snapshot);
     }
+    detail::write_latencies(out, capture.latencies());
     detail::write_summary(out, capture.summary());
     return out;
 }

@@ -21,12 +21,12 @@ Line path_cell(const Capture& capture, std::uint32_t path) {
 std::string times_section(const Capture& capture) {
     const RunSummary& run = capture.summary();
     TextTable table("lrrrrrl");
-    table.add("ms", "frames", "p50", "p95", "p99", "max");
-    const auto add = [&](std::string_view name, const TimeStats& stats) {
+    table.add("ms", "count", "p50", "p95", "p99", "max");
+    const auto add = [&](std::string_view name, const TimeStats& stats, int decimals = 1) {
         if (stats.count != 0) {
-            table.add(name, Word(Grouped{stats.count}), ms_text(stats.p50_ns),
-                      ms_text(stats.p95_ns), ms_text(stats.p99_ns), ms_text(stats.max_ns),
-                      stats.exact ? "" : "within 0.8%");
+            table.add(name, Word(Grouped{stats.count}), ms_text(stats.p50_ns, decimals),
+                      ms_text(stats.p95_ns, decimals), ms_text(stats.p99_ns, decimals),
+                      ms_text(stats.max_ns, decimals), stats.exact ? "" : "within 0.8%");
         }
     };
     add("frame", run.frame);
@@ -36,6 +36,9 @@ std::string times_section(const Capture& capture) {
     for (const SectionSummary& section : run.sections) {
         add(Line("in ", Printable{section.name}),
             section.name.empty() ? TimeStats{} : section.frame);
+    }
+    for (const LatencySummary& latency : capture.latencies()) {
+        add(Line("Stats: ", Printable{latency.name}), latency.time, 3);
     }
     Line rates("  ", over_budget_text(capture));
     write_rates(rates << "\n  ", run.frame);

@@ -6,11 +6,16 @@
 
 namespace perfring::detail {
 
-/// The nearest rank, from 1, of a percentile among `count` > 0 samples. It is worked in integers,
-/// because 0.07 * 100 is a little over 7.
+/// The nearest rank, from 1, of so many millionths among `count` > 0 samples. It is worked in
+/// integers, because 0.07 * 100 is a little over 7.
+constexpr std::uint64_t nearest_rank_ppm(std::uint64_t count, std::uint64_t part) noexcept {
+    constexpr std::uint64_t WHOLE = 1'000'000;
+    return std::max<std::uint64_t>(
+        count / WHOLE * part + (count % WHOLE * part + WHOLE - 1) / WHOLE, 1);
+}
+
 constexpr std::uint64_t nearest_rank(std::uint64_t count, unsigned pct) noexcept {
-    const std::uint64_t part = std::min(pct, 100U);
-    return std::max<std::uint64_t>(count / 100 * part + (count % 100 * part + 99) / 100, 1);
+    return nearest_rank_ppm(count, std::uint64_t{std::min(pct, 100U)} * 10'000);
 }
 
 /// a - b, or 0 where that would be negative.

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 
 namespace perfring::detail {
 
-/// Counts of nanosecond times: exact below 256, within 0.8% up to 2^37, and one bucket beyond.
+/// Counts of nanosecond times: exact below 256, within 0.8% up to 2^37, and one bucket beyond. Any
+/// thread may read while others record. Memory that is all zeros is an empty one.
 class Histogram {
 public:
     static constexpr unsigned STEP_BITS = 7;
@@ -18,24 +20,49 @@ public:
         if (ns >> TOP_BITS != 0) {
             return BUCKETS - 1;
         }
-        const auto shift = static_cast<unsigned>(std::bit_width(ns >> (STEP_BITS + 1)));
+        const auto shift = static_cast<unsigned>(std::bit_width(ns | 0xFFU)) - (STEP_BITS + 1);
         return (std::size_t{shift} << STEP_BITS) + static_cast<std::size_t>(ns >> shift);
     }
 
-    void record(std::uint64_t ns) noexcept;
+    /// For the only thread that records.
+    void record(std::uint64_t ns) noexcept {
+        if (ns > max()) [[unlikely]] {
+            max_.store(ns, RELAXED);
+        }
+        if (~ns > not_min_.load(RELAXED)) [[unlikely]] {
+            not_min_.store(~ns, RELAXED);
+        }
+        Cell& bucket = buckets_[bucket_of(ns)];
+        // release: whoever sees the sample must see the range that it widened
+        bucket.store(bucket.load(RELAXED) + 1, std::memory_order_release);
+        total_.store(total() + ns, RELAXED);
+        count_.store(count_.load(RELAXED) + 1, std::memory_order_release);
+    }
+    /// For any number of threads at once.
+    void record_shared(std::uint64_t ns) noexcept;
+    /// For the only thread that records in this one. Others may be recording in `other`.
+    void add(const Histogram& other) noexcept;
+    void clear() noexcept;
 
-    [[nodiscard]] std::uint64_t count() const noexcept { return count_; }
-    [[nodiscard]] std::uint64_t total() const noexcept { return total_; }
-    [[nodiscard]] std::uint64_t max() const noexcept { return max_; }
+    [[nodiscard]] std::uint64_t count() const noexcept {
+        return count_.load(std::memory_order_acquire);
+    }
+    [[nodiscard]] std::uint64_t total() const noexcept { return total_.load(RELAXED); }
+    /// The largest number there is, while it is empty.
+    [[nodiscard]] std::uint64_t min() const noexcept { return ~not_min_.load(RELAXED); }
+    [[nodiscard]] std::uint64_t max() const noexcept { return max_.load(RELAXED); }
     /// The sample of this rank, from 1 to count(). It is never outside the samples' range.
     [[nodiscard]] std::uint64_t at_rank(std::uint64_t rank) const noexcept;
 
 private:
-    std::array<std::uint64_t, BUCKETS> buckets_{};
-    std::uint64_t count_ = 0;
-    std::uint64_t total_ = 0;
-    std::uint64_t min_ = UINT64_MAX;
-    std::uint64_t max_ = 0;
+    using Cell = std::atomic<std::uint64_t>;
+    static constexpr std::memory_order RELAXED = std::memory_order_relaxed;
+
+    Cell count_{};
+    Cell total_{};
+    Cell not_min_{};
+    Cell max_{};
+    std::array<Cell, BUCKETS> buckets_{};
 };
 
 } // namespace perfring::detail

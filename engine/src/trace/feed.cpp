@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace perfring::detail {
 namespace {
@@ -14,13 +15,19 @@ std::size_t queue_words(const Config& config) noexcept {
                                  8 * detail_words(config.max_spans, config.max_paths));
 }
 
+RunDetails at_detail(RunDetails details, TraceDetail detail) {
+    details.trace_detail = detail;
+    return details;
+}
+
 } // namespace
 
 TraceFeed::TraceFeed(const Config& config, const RunDetails& details, const Collector& collector,
                      const FrameStore& store, const RunTotals& totals)
     : path_(config.trace_path), detail_(config.trace_detail), details_(details),
       collector_(collector), store_(store), totals_(totals),
-      stream_(new TraceStream(path_, details, detail_, queue_words(config))) {}
+      stream_(new TraceStream(path_, at_detail(details, detail_), queue_words(config))),
+      tags_(MAX_TAGS) {}
 
 bool TraceFeed::send_names() noexcept {
     const auto send = [&](const auto& parcel) {
@@ -92,14 +99,32 @@ void TraceFeed::hear(const Hitch& hitch) noexcept {
     records_lost_ += sent ? 0U : 1U;
 }
 
-void TraceFeed::send_heap(const HeapSource& heap, std::uint64_t frame) noexcept {
-    const std::size_t count = heap.readable_tags();
-    const bool sent = !heap.counts() || stream_->push([&](Packer& packer) {
-        const std::span<MemoryReading> tags = packer.reserve<MemoryReading>(count);
-        heap.read_tags(tags);
-        return HeapParcel{frame, heap.read(), tags};
+void TraceFeed::watch_heap(const HeapSource& heap, std::uint64_t frame) noexcept {
+    const bool is_due = frame == 1 || frame % SNAPSHOT_FRAMES == 0;
+    // Very many tags are read less often, so the last snapshot may be up to 16 frames old.
+    if (!heap.counts() || (!is_due && frame % (1 + heap.readable_tags() / 128) != 0)) {
+        return;
+    }
+    const std::span<MemoryReading> tags = std::span(tags_).first(heap.readable_tags());
+    heap.read_tags(tags);
+    heap_ = {frame, heap.read(), tags};
+    if (is_due) {
+        send_heap();
+    }
+}
+
+void TraceFeed::send_heap() noexcept {
+    const bool sent = stream_->push([&](Packer& packer) {
+        return HeapParcel{heap_.frame, heap_.whole, packer.put(heap_.tags)};
     });
     records_lost_ += sent ? 0U : 1U;
+}
+
+void TraceFeed::finish(RunSummary summary) {
+    if (heap_.frame > 1 && heap_.frame % SNAPSHOT_FRAMES != 0) {
+        send_heap();
+    }
+    stuck_ |= !stream_->close(std::move(summary));
 }
 
 void TraceFeed::report(Diagnostics& diagnostics) noexcept {

@@ -13,7 +13,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <utility>
+#include <vector>
 
 namespace perfring::detail {
 
@@ -21,7 +21,6 @@ namespace perfring::detail {
 /// and counted.
 class TraceFeed final : public Listener {
 public:
-    static constexpr std::uint64_t SNAPSHOT_FRAMES = 600;
     /// A frame is sent once this many more have ended, since it may turn out to precede a hitch.
     static constexpr std::uint64_t NEIGHBOURS = 2;
 
@@ -30,11 +29,12 @@ public:
 
     /// They must have settled.
     void send_frames_before(std::uint64_t seq) noexcept;
-    void send_heap(const HeapSource& heap, std::uint64_t frame) noexcept;
+    /// At each frame's end. It sends a snapshot when one is due.
+    void watch_heap(const HeapSource& heap, std::uint64_t frame) noexcept;
     /// Any thread, under the Recorder's lock. It is sent with the next frame.
     void display_changed() noexcept { display_changed_ = true; }
-    /// Writes the last line and closes the file.
-    void finish(RunSummary summary) { stuck_ |= !stream_->close(std::move(summary)); }
+    /// Writes the last snapshot and the last line, and closes the file.
+    void finish(RunSummary summary);
 
     void hear(const Hitch& hitch) noexcept override;
     /// Says, once, what went wrong first.
@@ -47,6 +47,7 @@ public:
 private:
     /// False if some did not fit, so that nothing which uses them may be sent.
     [[nodiscard]] bool send_names() noexcept;
+    void send_heap() noexcept;
     [[nodiscard]] bool wants_detail(std::uint64_t seq) const noexcept;
     [[nodiscard]] bool send_frame(FrameRecord frame, bool with_detail) noexcept;
 
@@ -57,6 +58,9 @@ private:
     const FrameStore& store_;
     const RunTotals& totals_;
     std::unique_ptr<TraceStream, TraceStream::Closer> stream_;
+    /// The last snapshot is of a frame's end: by the Profiler's own, the game has freed everything.
+    std::vector<MemoryReading> tags_;
+    HeapParcel heap_{};
     std::uint64_t next_seq_ = 0;
     std::uint32_t next_path_ = UNTRACKED_PATH;
     std::uint32_t next_thread_ = 1;

@@ -94,16 +94,18 @@ void write_patterns(Json& json, const RunSummary& summary) {
 
 } // namespace
 
-void write_header(std::string& out, const RunDetails& details, TraceDetail detail,
-                  TraceSource source) {
+void write_header(std::string& out, const RunDetails& details, TraceSource source) {
     write_line(out, "header", [&](Json& json) {
         json.field("version", TRACE_VERSION).field("program", details.program);
         json.field("build", details.build).field("workload", details.workload);
+        json.key("compiled").open('{').field("compiler", details.compiler);
+        json.field("type", details.build_type).field("flags", details.flags).close('}');
         json.key("machine").open('{').field("cpu", details.cpu);
         json.field("cores", details.cores).field("os", details.os).close('}');
         json.field("started_unix_s", details.started_unix_s).field("budget_ns", details.budget_ns);
         json.field("hitch_factor", unless_zero(details.hitch_factor));
-        json.field("detail", name_of(detail, DETAILS)).field("source", name_of(source, SOURCES));
+        json.field("detail", name_of(details.trace_detail, DETAILS))
+            .field("source", name_of(source, SOURCES));
     });
 }
 
@@ -146,6 +148,7 @@ void write_frame(std::string& out, const FrameRecord& frame, bool context) {
             json.key("heap").open('{').field("live_bytes", frame.heap->live_bytes);
             json.field("peak_bytes", frame.heap->peak_bytes)
                 .field("allocs", frame.heap->allocs)
+                .field("frame_thread_allocs", frame.heap->frame_thread_allocs)
                 .close('}');
         }
         json.field("status", name_of(frame.status, STATUSES)).field("budget_ns", frame.budget_ns);
@@ -214,6 +217,19 @@ void write_diff(std::string& out, const HeapDiff& diff) {
         json.list("tags", diff.tags, [&](const TagDelta& delta) {
             open_tag(json, delta.tag_class, delta.name).field("bytes", delta.bytes);
             json.field("blocks", delta.blocks).close('}');
+        });
+    });
+}
+
+void write_latencies(std::string& out, std::span<const LatencySummary> latencies) {
+    if (latencies.empty()) {
+        return;
+    }
+    write_line(out, "stats", [&](Json& json) {
+        json.list("stats", latencies, [&](const LatencySummary& latency) {
+            json.open('{').field("name", latency.name).field("min_ns", latency.min_ns);
+            write_stats(json, "time", latency.time);
+            json.close('}');
         });
     });
 }

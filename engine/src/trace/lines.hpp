@@ -13,8 +13,7 @@
 
 namespace perfring::detail {
 
-void write_header(std::string& out, const RunDetails& details, TraceDetail detail,
-                  TraceSource source);
+void write_header(std::string& out, const RunDetails& details, TraceSource source);
 void write_display(std::string& out, std::string_view gpu, std::uint32_t width,
                    std::uint32_t height);
 void write_path(std::string& out, std::uint32_t id, const PathInfo& path);
@@ -25,6 +24,7 @@ void write_frame(std::string& out, const FrameRecord& frame, bool context = fals
 void write_hitch(std::string& out, const Hitch& hitch);
 void write_snapshot(std::string& out, const HeapSnapshot& snapshot);
 void write_diff(std::string& out, const HeapDiff& diff);
+void write_latencies(std::string& out, std::span<const LatencySummary> latencies);
 void write_summary(std::string& out, const RunSummary& summary);
 
 } // namespace perfring::detail

@@ -1,6 +1,7 @@
 #include "trace/stream.hpp"
 
 #include "heap/heap_source.hpp"
+#include "latency/registry.hpp"
 
 #include <cerrno>
 #include <chrono>
@@ -22,10 +23,9 @@ HeapSnapshot snapshot_of(const HeapParcel& parcel) {
 
 } // namespace
 
-TraceStream::TraceStream(std::string path, const RunDetails& details, TraceDetail detail,
-                         std::size_t queue_words)
+TraceStream::TraceStream(std::string path, const RunDetails& details, std::size_t queue_words)
     : path_(std::move(path)), queue_(queue_words) {
-    write_header(text_, details, detail, TraceSource::stream);
+    write_header(text_, details, TraceSource::stream);
     const auto run = [](void* self) -> void* {
         static_cast<TraceStream*>(self)->run();
         return nullptr;
@@ -95,6 +95,12 @@ void TraceStream::add_snapshots_up_to(std::uint64_t frame) {
     }
 }
 
+void TraceStream::add_latencies() {
+    std::vector<LatencySummary> latencies;
+    read_latencies(latencies);
+    write_latencies(text_, latencies);
+}
+
 void TraceStream::take(const TraceParcel& parcel) {
     ++records_in_text_;
     if (error() != 0) {
@@ -103,6 +109,9 @@ void TraceStream::take(const TraceParcel& parcel) {
     if (const auto* frame = std::get_if<FrameRecord>(&parcel)) {
         write_frame(text_, *frame);
         add_snapshots_up_to(frame->frame);
+        if (frame->frame % SNAPSHOT_FRAMES == 0) {
+            add_latencies();
+        }
     } else if (const auto* hitch = std::get_if<Hitch>(&parcel)) {
         write_hitch(text_, *hitch);
     } else if (const auto* heap = std::get_if<HeapParcel>(&parcel)) {
@@ -129,8 +138,7 @@ void TraceStream::write_out() {
 
 void TraceStream::run() {
     const OwnAllocations own;
-    // "e": a program that the game starts does not inherit it.
-    file_ = std::fopen(path_.c_str(), "wbe");
+    file_ = os::open_file(path_, "wb");
     if (file_ == nullptr) {
         error_.store(errno);
     } else {
@@ -155,6 +163,7 @@ void TraceStream::run() {
     }
 
     add_snapshots_up_to(UINT64_MAX);
+    add_latencies();
     if (summary_) {
         write_summary(text_, *summary_);
     }

@@ -18,6 +18,8 @@
 
 namespace perfring::detail {
 
+inline constexpr std::uint64_t SNAPSHOT_FRAMES = 600;
+
 /// Names in these last as long as the program.
 struct PathParcel {
     std::uint32_t id;
@@ -54,8 +56,7 @@ public:
         void operator()(TraceStream* stream) const noexcept;
     };
 
-    TraceStream(std::string path, const RunDetails& details, TraceDetail detail,
-                std::size_t queue_words);
+    TraceStream(std::string path, const RunDetails& details, std::size_t queue_words);
 
     /// The frame thread's. False if the queue is full.
     template <class Pack>
@@ -82,6 +83,7 @@ private:
     void run();
     void take(const TraceParcel& parcel);
     void add_snapshots_up_to(std::uint64_t frame);
+    void add_latencies();
     void write_out();
 
     std::string path_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <perfring/budget.hpp>
 #include <perfring/profiler.hpp>
 
 #include <cstdint>
@@ -47,6 +48,8 @@ public:
 
     [[nodiscard]] OverlayMode mode() const noexcept;
     void set_mode(OverlayMode mode) noexcept;
+    /// The panel then shows whether they hold: those of Config::workload, or all if none is.
+    void set_budgets(std::span<const Budget> budgets);
     /// Off, HUD, panel, and off again.
     void next_mode() noexcept;
     /// Says on screen what it did.

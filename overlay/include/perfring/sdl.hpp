@@ -44,6 +44,8 @@ public:
 
     [[nodiscard]] OverlayMode mode() const noexcept;
     void set_mode(OverlayMode mode) noexcept;
+    /// As Overlay::set_budgets().
+    void set_budgets(std::span<const Budget> budgets);
 
 private:
     std::unique_ptr<detail::SdlState> state_;

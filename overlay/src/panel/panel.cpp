@@ -142,6 +142,15 @@ void Panel::draw_tabs(const View& view) {
     tab("Heap", heap_tab_);
     tab("Counters", counters_tab_);
     tab("Distribution", distribution_tab_);
+    if (!view.capture.latencies().empty()) {
+        tab("Stats", stats_tab_);
+    }
+    if (!budgets_tab.budgets.empty()) {
+        budgets_tab.watch(view);
+        const Word failing(": ", budgets_tab.failing, " failing");
+        tab(Word("Budgets", budgets_tab.failing != 0 ? failing.view() : "", "###budgets").c_str(),
+            budgets_tab);
+    }
     ImGui::EndTabBar();
 }
 

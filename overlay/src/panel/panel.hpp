@@ -1,12 +1,14 @@
 #pragma once
 
 #include "draw/widgets.hpp"
+#include "panel/budgets_tab.hpp"
 #include "panel/counters_tab.hpp"
 #include "panel/distribution_tab.hpp"
 #include "panel/heap_tab.hpp"
 #include "panel/history.hpp"
 #include "panel/hitches_tab.hpp"
 #include "panel/spans_tab.hpp"
+#include "panel/stats_tab.hpp"
 #include "panel/view.hpp"
 
 #include <array>
@@ -29,6 +31,7 @@ public:
     void resume() noexcept;
     Wishes draw(const Capture& capture);
 
+    BudgetsTab budgets_tab;
     /// Where it was last drawn.
     Box box{};
     /// A backend that has a quicker way to fill `box` turns this off.
@@ -63,6 +66,7 @@ private:
     HeapTab heap_tab_;
     CountersTab counters_tab_;
     DistributionTab distribution_tab_;
+    StatsTab stats_tab_;
 };
 
 } // namespace perfring::detail

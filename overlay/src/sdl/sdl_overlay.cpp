@@ -177,6 +177,10 @@ OverlayMode SdlOverlay::mode() const noexcept {
     return state_->overlay.mode();
 }
 
+void SdlOverlay::set_budgets(std::span<const Budget> budgets) {
+    state_->overlay.set_budgets(budgets);
+}
+
 void SdlOverlay::set_mode(OverlayMode mode) noexcept {
     state_->overlay.set_mode(mode);
 }

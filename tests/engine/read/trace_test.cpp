@@ -120,6 +120,35 @@ TEST_CASE("the version 1 fixture that was saved from memory opens whole") {
     CHECK(run.hitches()[0].frames.size() == 5);
 }
 
+TEST_CASE("a named Stats is in a streamed trace and in a saved one") {
+    const Scratch scratch;
+    std::string saved;
+    {
+        Rig rig({.trace_path = scratch.path()});
+        LatencyStats audio("audio");
+        rig.repeat(30, [&] { audio.record(std::chrono::nanoseconds(200)); });
+        saved = trace_of(rig.settled());
+    }
+    for (const ReadResult& result : {read_file(scratch.path()), read_text(saved)}) {
+        REQUIRE(result.capture.latencies().size() == 1);
+        CHECK(result.capture.latencies()[0].time.p95_ns == 200);
+        CHECK(has(detail::text_report(result.capture), "Stats: audio"));
+    }
+}
+
+TEST_CASE("the last snapshot is of the last frame, and not of what was left after it") {
+    const Scratch scratch;
+    {
+        Rig rig({.trace_path = scratch.path()});
+        std::vector<char> level;
+        rig.frames(5, 10);
+        rig.frame([&] { span("level", [&] { level.resize(5000); }); });
+    }
+    const Capture run = read_file(scratch.path()).capture;
+    CHECK(run.heap_snapshots().back().frame == 6);
+    CHECK(tag_row(run.heap_snapshots().back(), TagClass::span, "level").live_bytes == 5000);
+}
+
 TEST_CASE("leaving the frames out changes no figure") {
     const ReadResult brief = read_file(FIXTURE, {.keep_frames = false});
     CHECK(brief.capture.frames().size() == 1);

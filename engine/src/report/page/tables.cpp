@@ -66,14 +66,15 @@ void write_suspects(Json& json, const Capture& capture) {
     table.close();
 }
 
-void write_sections(Json& json, const RunSummary& run) {
-    TableWriter table(json, "Times", {"ms", "frames", "p50", "p95", "p99", "max"});
-    const auto add = [&](std::string_view name, const TimeStats& stats) {
+void write_times(Json& json, const Capture& capture) {
+    const RunSummary& run = capture.summary();
+    TableWriter table(json, "Times", {"ms", "count", "p50", "p95", "p99", "max"});
+    const auto add = [&](std::string_view name, const TimeStats& stats, int decimals = 1) {
         if (stats.count != 0) {
             table.add(Line(name, stats.exact ? "" : ", within 0.8%"),
-                      {count_figure(stats.count), time_figure(stats.p50_ns),
-                       time_figure(stats.p95_ns), time_figure(stats.p99_ns),
-                       time_figure(stats.max_ns)});
+                      {count_figure(stats.count), time_figure(stats.p50_ns, decimals),
+                       time_figure(stats.p95_ns, decimals), time_figure(stats.p99_ns, decimals),
+                       time_figure(stats.max_ns, decimals)});
         }
     };
     add("frame", run.frame);
@@ -81,6 +82,9 @@ void write_sections(Json& json, const RunSummary& run) {
     add("GPU", run.gpu);
     for (const SectionSummary& section : run.sections) {
         add(Line("in ", section.name), section.name.empty() ? TimeStats{} : section.frame);
+    }
+    for (const LatencySummary& latency : capture.latencies()) {
+        add(Line("Stats: ", latency.name), latency.time, 3);
     }
     table.close();
 }
@@ -129,7 +133,7 @@ void write_heap(Json& json, const Capture& capture) {
 void write_run_tables(Json& json, const Capture& capture) {
     json.key("tables").open('[');
     write_suspects(json, capture);
-    write_sections(json, capture.summary());
+    write_times(json, capture);
     write_spans(json, capture);
     if (!capture.heap_snapshots().empty()) {
         write_heap(json, capture);

@@ -2,7 +2,6 @@
 
 #include "report/headline.hpp"
 
-#include <algorithm>
 #include <filesystem>
 
 namespace perfring::detail {
@@ -25,9 +24,7 @@ std::vector<ReportFile> report_files(const Capture& capture) {
 }
 
 std::string make_report_folder(const std::string& parent, std::uint64_t unix_s, bool automatic) {
-    std::string name = std::string(PREFIX) + utc_text(unix_s);
-    std::erase(name, ':');
-    std::ranges::replace(name, ' ', '-');
+    const std::string name = std::string(PREFIX) + file_name_time(utc_text(unix_s));
     fs::create_directories(parent);
     for (unsigned copy = 1;; ++copy) {
         const fs::path path =

@@ -1,0 +1,177 @@
+#include "baseline.hpp"
+#include "bench/budget_file.hpp"
+#include "budget/words.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "report/files.hpp"
+#include "report/markup.hpp"
+#include "report/run_budget.hpp"
+#include "stats/arithmetic.hpp"
+#include "stats/text.hpp"
+#include "trace/vocabulary.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+
+namespace perfring::cli {
+namespace {
+
+using namespace detail;
+
+struct Checked {
+    std::size_t index = 0;
+    const Budget* budget = nullptr;
+    std::optional<BudgetResult> result{}; ///< none if it was skipped
+};
+
+std::string title_of(const Budget& budget) {
+    return Line(Printable{budget.name}, ' ', name_of(budget.metric, METRICS), " (",
+                Printable{budget.workload}, ')')
+        .c_str();
+}
+
+/// Throws if there are none, or one has no series.
+std::vector<Checked> choose(const CheckRequest& request, const std::vector<Budget>& budgets,
+                            const RunDetails& run) {
+    std::vector<Checked> chosen;
+    for (const Budget* const budget :
+         budgets_for(budgets, request.workload.empty() ? run.workload : request.workload)) {
+        if ((request.budget.empty() || budget->name == request.budget) &&
+            (request.workload.empty() || budget->workload == request.workload)) {
+            chosen.push_back({magnitude(budget - budgets.data()), budget});
+            if (const std::string error = series_error(*budget); !error.empty()) {
+                throw std::runtime_error(request.budgets + ": " +
+                                         entry_name(chosen.back().index, budget->name) + ": " +
+                                         error);
+            }
+        }
+    }
+    if (chosen.empty()) {
+        throw std::runtime_error(
+            request.budgets + " has no budget" +
+            (request.budget.empty() ? "" : " called " + request.budget) +
+            (request.workload.empty() ? "" : " for the workload " + request.workload));
+    }
+    const std::string& workload = chosen.front().budget->workload;
+    const bool are_mixed = std::ranges::any_of(
+        chosen, [&](const Checked& entry) { return entry.budget->workload != workload; });
+    if (are_mixed && request.record) {
+        throw std::runtime_error(
+            "one run cannot be recorded for several workloads; name one with --workload");
+    }
+    if (!run.workload.empty() && (are_mixed || workload != run.workload)) {
+        warn(Line("the run's workload is ", Printable{run.workload}, ", and these budgets are for ",
+                  Printable{workload}, are_mixed ? " and others" : ""));
+    }
+    return chosen;
+}
+
+std::string markdown_table(const std::vector<Checked>& checked, const std::string& file) {
+    std::size_t passed = 0;
+    std::size_t failed = 0;
+    std::string rows;
+    for (const auto& [index, budget, result] : checked) {
+        passed += result && *result ? 1U : 0U;
+        failed += result && !*result ? 1U : 0U;
+        const auto cell = [](std::optional<double> value) {
+            return value ? budget_number(value) : "";
+        };
+        const std::string status(result ? name_of(result->status, BUDGET_STATUSES) : "skipped");
+        for (const std::string& text :
+             {result && !*result ? "**" + status + "**" : status, markdown_text(title_of(*budget)),
+              cell(result ? result->after : std::nullopt),
+              cell(budget->measured > 0 ? std::optional(budget->measured) : std::nullopt),
+              cell(budget->target), markdown_text(Line(Printable{budget->unit})),
+              result ? std::to_string(result->count) : ""}) {
+            rows.append("| ").append(text) += ' ';
+        }
+        rows += "|\n";
+    }
+    const Line verdict(failed != 0 ? failed : passed, " of ",
+                       Count{passed + failed, "budget", "budgets"},
+                       failed != 0 ? " failed" : " passed");
+    return Line("\n**", verdict.view(), "** in ",
+                markdown_text(Line(Printable{std::filesystem::path(file).filename().string()})),
+                "\n\n| Result | Budget | After | Before | Target | Unit | Samples "
+                "|\n|---|---|--:|--:|--:|---|--:|\n")
+               .c_str() +
+           rows;
+}
+
+void record(const CheckRequest& request, const BudgetText& file,
+            const std::vector<Checked>& checked, const Capture& run) {
+    std::map<std::size_t, double> measured;
+    std::string results;
+    for (const auto& [index, budget, result] : checked) {
+        if (result && result->after) {
+            // A counter may be negative, which a budget file cannot say.
+            measured[index] = std::max(*result->after, 0.0);
+            results += result->text;
+        }
+    }
+    if (measured.empty()) {
+        warn("nothing was measured, so nothing is recorded");
+        return;
+    }
+    const std::string baseline =
+        add_baseline(request, run.details(), excess(run.summary().frames, request.warmup), results);
+    replace_whole(request.budgets, file.with_measured(measured));
+    std::cerr << Line("perfring: recorded ", Count{measured.size(), "figure", "figures"}, " in ",
+                      Printable{request.budgets}, " and ", Printable{baseline}, '\n')
+                     .view();
+}
+
+} // namespace
+
+int check(const CheckRequest& request, const ReadOptions& options) {
+    for (const std::string& input : {request.file, request.budgets}) {
+        if (std::error_code unknown;
+            std::filesystem::equivalent(input, request.markdown, unknown)) {
+            return complain("--markdown names an input, which is left as it is");
+        }
+    }
+    const BudgetText file = BudgetText::read(request.budgets);
+    if (!file.file.error.empty()) {
+        return complain(file.file.error);
+    }
+    const ReadResult run = read_aloud(request.file, options);
+    if (!has_something(run)) {
+        return 1;
+    }
+    const RunDetails& details = run.capture.details();
+    const BudgetContext context{details.build.empty() ? details.build_type : details.build,
+                                request.machine.empty() ? details.cpu : request.machine,
+                                request.warmup};
+    std::vector<Checked> checked = choose(request, file.file.budgets, details);
+    bool all_pass = true;
+    for (auto& [index, budget, result] : checked) {
+        if (request.skip_times && is_timed(*budget)) {
+            std::cerr << "perfring: skipped the time budget " << title_of(*budget) << '\n';
+            continue;
+        }
+        const RunBudget outcome = check_run(*budget, run.capture, context);
+        result = outcome.result;
+        all_pass &= static_cast<bool>(outcome.result);
+        std::cout << outcome.result.text;
+        if (!outcome.why.empty()) {
+            warn(title_of(*budget) + " has no samples: " + outcome.why);
+        }
+    }
+    if (!request.markdown.empty()) {
+        if (const Outcome written = write_file(
+                request.markdown, markdown_table(checked, request.file), Existing::append);
+            !written) {
+            return complain(written.error);
+        }
+    }
+    if (!run.error.empty()) {
+        return request.record ? complain("nothing is recorded from a damaged file") : 1;
+    }
+    if (request.record) {
+        record(request, file, checked, run.capture);
+    }
+    return all_pass ? 0 : 2;
+}
+
+} // namespace perfring::cli

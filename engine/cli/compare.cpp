@@ -1,0 +1,47 @@
+#include "bench/compare/comparison.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+
+#include <iostream>
+
+namespace perfring::cli {
+
+int compare(const CompareRequest& request, const ReadOptions& options) {
+    using namespace detail;
+    const FrameMetric metric = FrameMetric::parse(request.metric);
+    const std::vector<Horizon> horizons = parse_horizons(request.horizons);
+    const bool output_is_taken = claim_outputs({request.png, request.svg}, request.as_json);
+    Sides sides;
+    for (const auto& [files, runs] :
+         {std::pair(&request.before, &sides.before), std::pair(&request.after, &sides.after)}) {
+        for (const std::string& file : *files) {
+            // Half a run would bias the verdict, so damage stops it.
+            const ReadResult result = read_aloud(file, options);
+            if (!result.error.empty()) {
+                return 1;
+            }
+            runs->emplace_back(result.capture);
+        }
+    }
+    const Comparison comparison(sides, metric, horizons);
+    for (const std::string& warning : comparison.warnings) {
+        warn(warning);
+    }
+    if (!output_is_taken) {
+        std::cout << (request.as_json ? comparison_json : comparison_text)(comparison);
+    }
+    if (!request.png.empty() || !request.svg.empty()) {
+        Drawing drawing;
+        draw_comparison(drawing, comparison, sides);
+        if (!request.png.empty()) {
+            write_output(request.png, encode_png(rasterise(drawing)));
+        }
+        if (!request.svg.empty()) {
+            write_output(request.svg, svg_text(drawing));
+        }
+    }
+    return request.fail_if_slower && comparison.judged.difference.verdict == Verdict::slower ? 2
+                                                                                             : 0;
+}
+
+} // namespace perfring::cli

@@ -1,0 +1,156 @@
+#include "bench/difference.hpp"
+
+#include "bench/student.hpp"
+#include "stats/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <compare>
+#include <stdexcept>
+
+namespace perfring {
+namespace detail {
+namespace {
+
+Horizon parse_horizon(std::string_view text) {
+    Horizon horizon;
+    const char* const end = text.data() + text.size();
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is given the end
+    const auto [after, error] =
+        std::from_chars(text.data(), end, horizon.size, std::chars_format::fixed);
+    const std::string_view unit(after, end);
+    horizon.is_percent = unit == "%";
+    if (error != std::errc() || !std::isfinite(horizon.size) || horizon.size < 0 ||
+        (unit != "%" && unit != "ms" && !unit.empty())) {
+        throw std::invalid_argument(Line("the horizon \"", Printable{utf8_prefix(text, 80)},
+                                         "\" is not like 0%, 1.5%, 0.5ms or 2")
+                                        .c_str());
+    }
+    return horizon;
+}
+
+/// Enough decimals to show that it is not zero, up to four.
+TextBuffer<400> size_text(double value, bool is_percent) noexcept {
+    const double size = std::abs(value);
+    const int needed =
+        size > 0 ? static_cast<int>(std::clamp(-std::floor(std::log10(size)), 1.0, 4.0)) : 1;
+    return TextBuffer<400>(Fixed{size, is_percent ? needed : 6}, is_percent ? "%" : " ms");
+}
+
+} // namespace
+
+Moments Moments::of(std::span<const double> samples) noexcept {
+    Moments moments;
+    for (const double sample : samples) {
+        moments.add(sample);
+    }
+    return moments;
+}
+
+void Moments::add(double sample) noexcept {
+    const double gap = sample - mean;
+    mean += gap / ++n;
+    squares += gap * (sample - mean);
+}
+
+std::vector<Horizon> parse_horizons(const std::vector<std::string>& texts) {
+    std::vector<Horizon> horizons(std::max<std::size_t>(texts.size(), 1));
+    std::ranges::transform(texts, horizons.begin(), parse_horizon);
+    return horizons;
+}
+
+double chance_for_repeated_looks(double n, double first_n) noexcept {
+    // Robbins's normal-mixture boundary, which is narrowest where this ratio is about 8.
+    const double ratio = 8 * n / first_n;
+    const double z = std::sqrt((1 + 1 / ratio) * (std::log1p(ratio) - 2 * std::log(0.05)));
+    return std::erfc(z / std::sqrt(2.0));
+}
+
+std::optional<Interval> welch_interval(const Moments& a, const Moments& b, double chance) noexcept {
+    if (a.n < 2 || b.n < 2) {
+        return std::nullopt;
+    }
+    const double variance = a.squared_error() + b.squared_error();
+    double half = 0;
+    if (variance > 0) {
+        const double share = a.squared_error() / variance;
+        const double degrees =
+            1 / (share * share / (a.n - 1) + (1 - share) * (1 - share) / (b.n - 1));
+        half = t_critical(degrees, chance) * std::sqrt(variance);
+    }
+    return Interval{a.mean - b.mean - half, a.mean - b.mean + half};
+}
+
+Difference difference_of(const Moments& a, const Moments& b, std::span<const Horizon> horizons,
+                         double chance) {
+    Difference difference{.ms = welch_interval(a, b, chance)};
+    if (!difference.ms) {
+        return difference;
+    }
+    const auto [low, high] = *difference.ms;
+    if (b.mean > 1e-12) {
+        difference.percent = {low / b.mean * 100, high / b.mean * 100};
+    }
+    difference.resolved = true;
+    double nearest = HUGE_VAL;
+    double furthest = 0;
+    for (const Horizon& horizon : horizons) {
+        const double ms = horizon.is_percent ? horizon.size / 100 * std::abs(b.mean) : horizon.size;
+        nearest = std::min(nearest, ms);
+        furthest = std::max(furthest, ms);
+        // An interval that only touches a horizon has not got past it.
+        difference.resolved &=
+            low == high || !((low <= ms && ms <= high) || (low <= -ms && -ms <= high));
+    }
+    if (low > nearest || high < -nearest) {
+        difference.verdict = low > nearest ? Verdict::slower : Verdict::faster;
+    } else if (low >= -furthest && high <= furthest) {
+        difference.verdict = Verdict::same;
+    }
+    return difference;
+}
+
+std::string difference_words(const Difference& difference) {
+    const std::optional<Interval> interval =
+        difference.percent ? difference.percent : difference.ms;
+    if (!interval) {
+        return "unknown, with under two samples a side";
+    }
+    const auto size = [&](double value) {
+        return std::string(size_text(value, difference.percent.has_value()));
+    };
+    const auto [low, high] = *interval;
+    if (difference.verdict == Verdict::same) {
+        return "the same, within " + size(std::max(-low, high));
+    }
+    if (low < 0 && high > 0) {
+        return "between " + size(low) + " faster and " + size(high) + " slower";
+    }
+    return low >= 0 ? size(low) + "–" + size(high) + " slower"
+                    : size(high) + "–" + size(low) + " faster";
+}
+
+} // namespace detail
+
+SampleSummary summarize(std::span<const double> samples) {
+    if (samples.empty()) {
+        return {};
+    }
+    std::vector<double> sorted(samples.begin(), samples.end());
+    std::ranges::sort(sorted, [](double a, double b) { return std::strong_order(a, b) < 0; });
+    const std::size_t n = sorted.size();
+    const detail::Moments moments = detail::Moments::of(samples);
+    const double deviation = n > 1 ? std::sqrt(moments.squares / (moments.n - 1)) : 0;
+    const double half =
+        n > 1 ? detail::t_critical(moments.n - 1) * deviation / std::sqrt(moments.n) : 0;
+    return {n,
+            sorted.front(),
+            sorted.back(),
+            (sorted[(n - 1) / 2] + sorted[n / 2]) / 2,
+            moments.mean,
+            deviation,
+            {moments.mean - half, moments.mean + half}};
+}
+
+} // namespace perfring

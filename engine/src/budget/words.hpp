@@ -1,0 +1,28 @@
+// The words and numbers of budget files and their results.
+#pragma once
+
+#include <perfring/budget.hpp>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace perfring::detail {
+
+/// Each is in its enum's order.
+inline constexpr std::array<std::string_view, 6> METRICS = {"mean", "min", "max",
+                                                            "p50",  "p95", "p99"};
+inline constexpr std::array<std::string_view, 3> BUDGET_STATUSES = {"PASS", "FAIL", "NO_SAMPLES"};
+
+std::optional<Metric> metric_named(std::string_view name) noexcept;
+/// None unless it is ns, us, ms or s.
+std::optional<double> ns_in_unit(std::string_view unit) noexcept;
+/// Of ascending values, of which there must be some.
+double metric_of(std::span<const double> sorted, Metric metric) noexcept;
+/// Up to six decimals, with no trailing zeros; "nan" for none.
+std::string budget_number(std::optional<double> value);
+/// The most that passes.
+double limit_of(const Budget& budget) noexcept;
+
+} // namespace perfring::detail

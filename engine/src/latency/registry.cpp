@@ -1,0 +1,71 @@
+#include "latency/registry.hpp"
+
+#include "latency/shards.hpp"
+#include "os/spin_lock.hpp"
+#include "record/labels.hpp"
+#include "stats/time_stats.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <tuple>
+
+namespace perfring::detail {
+namespace {
+
+struct Entry {
+    const LatencyShards* shards = nullptr; ///< null once it has retired
+    LatencySummary summary{};
+};
+
+constinit SpinLock lock;
+constinit std::array<Entry, 64> entries{};
+
+void refresh(Entry& entry) noexcept {
+    if (entry.shards != nullptr) {
+        Histogram sum;
+        entry.shards->add_up(sum);
+        entry.summary.time = time_stats(sum);
+        entry.summary.min_ns = sum.count() != 0 ? sum.min() : 0;
+    }
+}
+
+} // namespace
+
+void enlist(std::string_view name, const LatencyShards* shards) noexcept {
+    const std::scoped_lock guard(lock);
+    Entry& entry = *std::ranges::max_element(entries, {}, [&](const Entry& place) {
+        return std::tuple(place.shards == nullptr, place.summary.name == name,
+                          place.summary.name.empty());
+    });
+    if (entry.shards == nullptr) {
+        entry = {shards, {name}};
+    } else {
+        ++names_lost;
+    }
+}
+
+void retire(const LatencyShards* shards) noexcept {
+    const std::scoped_lock guard(lock);
+    for (Entry& entry : entries) {
+        if (entry.shards == shards) {
+            refresh(entry);
+            entry.shards = nullptr;
+        }
+    }
+}
+
+void read_latencies(std::vector<LatencySummary>& into) {
+    into.clear();
+    for (Entry& entry : entries) {
+        std::unique_lock guard(lock);
+        refresh(entry);
+        const LatencySummary summary = entry.summary;
+        guard.unlock();
+        if (summary.name.empty()) {
+            break;
+        }
+        into.push_back(summary);
+    }
+}
+
+} // namespace perfring::detail
