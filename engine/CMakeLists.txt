@@ -34,6 +34,7 @@ perfring_library(core engine
     src/os/$<IF:$<PLATFORM_ID:Linux>,linux,other_unix>.cpp
     src/record/capture.cpp
     src/record/collector.cpp
+    src/record/cost_gauge.cpp
     src/record/diagnostics.cpp
     src/record/evidence_meter.cpp
     src/record/frame_copy.cpp
@@ -161,6 +162,7 @@ perfring_library(read read
     src/read/run_storage.cpp
     src/read/table_layout.cpp
     src/read/table_reader.cpp
+    src/read/time_column.cpp
     src/read/trace_reader.cpp)
 target_link_libraries(perfring_read PUBLIC perfring::report PRIVATE simdjson::simdjson ZLIB::ZLIB)
 

@@ -83,12 +83,6 @@ if(TARGET perfring_cli)
         bash ${CMAKE_CURRENT_SOURCE_DIR}/readers/check.sh $<TARGET_FILE:perfring_cli>
         ${CMAKE_CURRENT_BINARY_DIR}/readers)
     add_subdirectory(fuzz)
-
-    find_package(simdjson REQUIRED CONFIG)
-    add_executable(trace_cost bench/trace_cost.cpp)
-    perfring_own_source(trace_cost)
-    target_include_directories(trace_cost PRIVATE ../engine/src)
-    target_link_libraries(trace_cost PRIVATE perfring::read perfring::heap simdjson::simdjson)
 endif()
 
 add_executable(outside_main engine/record/outside_main.cpp)
@@ -99,12 +93,9 @@ target_link_libraries(uncounted PRIVATE perfring::core)
 add_check("with no heap counter there are no heap figures" engine uncounted)
 add_dependencies(engine_tests outside_main uncounted)
 
+add_check("a span that is compiled out leaves nothing" project
+    bash ${e2e}/compiled_out.sh ${CMAKE_CXX_COMPILER})
 add_check("includes follow the layers" project bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${CMAKE_CXX_COMPILER})
-
-add_executable(span_cost bench/span_cost.cpp)
-perfring_own_source(span_cost)
-target_include_directories(span_cost PRIVATE ../engine/src)
-target_link_libraries(span_cost PRIVATE perfring::heap)
 
 if(NOT TARGET perfring-demo)
     perfring_turned_off("testing of the overlay" "what perfring-demo needs")
@@ -160,7 +151,4 @@ endif()
 add_library(lint_only OBJECT EXCLUDE_FROM_ALL consumer/game.cpp ../engine/src/os/other_unix.cpp)
 target_link_libraries(lint_only PRIVATE test_support perfring::sdl SDL2::SDL2)
 
-add_executable(hitch_accuracy bench/hitch_accuracy.cpp bench/random_game.cpp ../demo/src/faults.cpp)
-perfring_own_source(hitch_accuracy)
-target_include_directories(hitch_accuracy PRIVATE ../demo/src)
-target_link_libraries(hitch_accuracy PRIVATE perfring::sdl perfring::heap SDL2::SDL2 OpenGL::GL)
+add_subdirectory(bench)

@@ -49,7 +49,7 @@ public:
         if (!std::filesystem::exists(trace_)) {
             fail(1, "it left no trace; --metric needs a game that has perfring in it");
         }
-        const ReadResult result = read_file(trace_, options_);
+        const ReadResult result = read_file(trace_, without_spans(options_));
         const std::optional<double> ms = RunDigest(result.capture).figure(*metric_);
         if (!ms || !result.error.empty()) {
             fail(1, result.error.empty() ? "its trace has too few frames for a " + metric_->words()

@@ -61,10 +61,19 @@ std::vector<Checked> choose(const CheckRequest& request, const std::vector<Budge
             "one run cannot be recorded for several workloads; name one with --workload");
     }
     if (!run.workload.empty() && (are_mixed || workload != run.workload)) {
+        if (request.record && request.workload.empty()) {
+            throw std::runtime_error("the run's workload is " + run.workload +
+                                     "; to record it for " + workload + ", say so with --workload");
+        }
         warn(Line("the run's workload is ", Printable{run.workload}, ", and these budgets are for ",
                   Printable{workload}, are_mixed ? " and others" : ""));
     }
     return chosen;
+}
+
+std::string samples_text(const BudgetResult& result) {
+    return std::to_string(result.count) +
+           (result.dropped != 0 ? ", and " + std::to_string(result.dropped) + " dropped" : "");
 }
 
 std::string markdown_table(const std::vector<Checked>& checked, const std::string& file) {
@@ -83,7 +92,7 @@ std::string markdown_table(const std::vector<Checked>& checked, const std::strin
               cell(result ? result->after : std::nullopt),
               cell(budget->measured > 0 ? std::optional(budget->measured) : std::nullopt),
               cell(budget->target), markdown_text(Line(Printable{budget->unit})),
-              result ? std::to_string(result->count) : ""}) {
+              result ? samples_text(*result) : ""}) {
             rows.append("| ").append(text) += ' ';
         }
         rows += "|\n";
@@ -135,7 +144,7 @@ int check(const CheckRequest& request, const ReadOptions& options) {
     if (!file.file.error.empty()) {
         return complain(file.file.error);
     }
-    const ReadResult run = read_aloud(request.file, options);
+    const ReadResult run = read_aloud(request.file, without_spans(options));
     if (!has_something(run)) {
         return 1;
     }
@@ -154,6 +163,11 @@ int check(const CheckRequest& request, const ReadOptions& options) {
         result = outcome.result;
         all_pass &= static_cast<bool>(outcome.result);
         std::cout << outcome.result.text;
+        if (outcome.result.dropped != 0) {
+            warn(Line(title_of(*budget), " was checked without ",
+                      Count{outcome.result.dropped, "frame", "frames"},
+                      " that the file lacks or that did not fit in memory; --frames picks others"));
+        }
         if (!outcome.why.empty()) {
             warn(title_of(*budget) + " has no samples: " + outcome.why);
         }
@@ -165,8 +179,12 @@ int check(const CheckRequest& request, const ReadOptions& options) {
             return complain(written.error);
         }
     }
+    if (request.record && (!run.error.empty() || !run.ended_cleanly)) {
+        return complain(
+            "nothing is recorded from a damaged file, or a run that did not end cleanly");
+    }
     if (!run.error.empty()) {
-        return request.record ? complain("nothing is recorded from a damaged file") : 1;
+        return 1;
     }
     if (request.record) {
         record(request, file, checked, run.capture);

@@ -2,6 +2,8 @@
 #include "commands.hpp"
 #include "console.hpp"
 
+#include <algorithm>
+#include <filesystem>
 #include <iostream>
 
 namespace perfring::cli {
@@ -15,8 +17,14 @@ int compare(const CompareRequest& request, const ReadOptions& options) {
     for (const auto& [files, runs] :
          {std::pair(&request.before, &sides.before), std::pair(&request.after, &sides.after)}) {
         for (const std::string& file : *files) {
-            // Half a run would bias the verdict, so damage stops it.
-            const ReadResult result = read_aloud(file, options);
+            if (std::any_of(files->data(), &file, [&](const std::string& earlier) {
+                    std::error_code unknown;
+                    return std::filesystem::equivalent(earlier, file, unknown);
+                })) {
+                throw std::runtime_error(file +
+                                         " is on one side twice, and would count as two runs");
+            }
+            const ReadResult result = read_aloud(file, without_spans(options));
             if (!result.error.empty()) {
                 return 1;
             }

@@ -55,6 +55,11 @@ ReadResult read_aloud(const std::string& file, ReadOptions options) {
     return result;
 }
 
+ReadOptions without_spans(ReadOptions options) {
+    options.keep = Keep::totals;
+    return options;
+}
+
 bool has_something(const ReadResult& result) noexcept {
     return result.error.empty() || result.capture.summary().frames != 0;
 }

@@ -35,6 +35,8 @@ private:
 
 /// With its progress, its warnings and any error said.
 ReadResult read_aloud(const std::string& file, ReadOptions options);
+/// For a command that looks at no span on its own.
+ReadOptions without_spans(ReadOptions options);
 /// False if there is nothing to report on, not even from before some damage.
 bool has_something(const ReadResult& result) noexcept;
 

@@ -58,7 +58,7 @@ int report_one(const ReportRequest& request, const ReadOptions& options) {
 }
 
 int report_playtest(const ReportRequest& request, const ReadOptions& options) {
-    if (options.keep_frames) {
+    if (options.keep != Keep::summary) {
         return complain("--png, --svg and --html show one run; name one file");
     }
     Playtest playtest;
@@ -87,7 +87,9 @@ int report_playtest(const ReportRequest& request, const ReadOptions& options) {
 
 int report(const ReportRequest& request, const ReadOptions& options) {
     ReadOptions needed = options;
-    needed.keep_frames = !request.png.empty() || !request.svg.empty() || !request.html.empty();
+    needed.keep = request.png.empty() && request.svg.empty() && request.html.empty()
+                      ? Keep::summary
+                      : Keep::everything;
     return (request.files.size() == 1 ? report_one : report_playtest)(request, needed);
 }
 

@@ -17,6 +17,8 @@ sed 's|"count"|"ms"|' budgets.json >unit.json
 expect 1 errors 'unit.json: entry 2 (allocs): "unit" must be count' check run.jsonl --budgets unit.json
 sed '20s/}$//' run.jsonl >damaged.jsonl
 expect 1 errors 'nothing is recorded' check damaged.jsonl --budgets budgets.json --workload city --record
+head -n 30 run.jsonl >crashed.jsonl
+expect 1 errors 'did not end cleanly' check crashed.jsonl --budgets budgets.json --workload city --record
 cmp budgets.json "$3/budgets-1.json" || fail "the budget file was changed"
 
 for ms in 10.0 10.1 10.2 12.0 12.1 12.2; do
@@ -27,6 +29,8 @@ expect 2 output '{"version":1,"verdict":"slower","percent":[17.55' compare 10.*.
 expect 0 output '"verdict":"faster"' compare 12.*.csv --vs 10.*.csv --json --fail-if-slower
 expect 0 output '"verdict":"same"' compare 10.*.csv --vs 12.*.csv --horizon 5ms --json --fail-if-slower
 expect 0 output '"verdict":"unsure","percent":null' compare 10.0.csv --vs 12.0.csv --metric p99 --json
+expect 1 errors 'on one side twice' compare 10.0.csv ./10.0.csv --vs 12.0.csv
+expect 0 output 'too little to judge busy p95' compare 10.*.csv --vs 12.*.csv --metric busy:p95
 expect 1 errors 'missing.csv' compare 10.0.csv --vs missing.csv
 expect 1 errors 'is not like 0%' compare 10.0.csv --vs 12.0.csv --horizon fast
 

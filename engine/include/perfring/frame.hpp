@@ -78,8 +78,10 @@ struct FrameRecord {
     bool budget_inferred = false;
     std::uint32_t section = 0; ///< an index into RunSummary::sections
     std::uint64_t budget_ns = 0;
-    std::uint64_t typical_ns = 0;  ///< the median of the previous 120 frames; 0 before 20
-    std::uint64_t profiler_ns = 0; ///< what collection and the overlay took from this frame
+    std::uint64_t typical_ns = 0; ///< the median of the previous 120 frames; 0 before 20
+    /// What perfring cost in this frame, on all threads. Spans and allocations are counted at
+    /// prices measured at the start, and the rest is timed.
+    std::uint64_t profiler_ns = 0;
 };
 
 } // namespace perfring

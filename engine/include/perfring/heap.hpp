@@ -18,6 +18,7 @@ struct HeapCounts {
     std::uint64_t allocs = 0;     ///< in this frame, without perfring's own
     /// Those of `allocs` that the frame thread made. An engine's own counter does not tell.
     std::optional<std::uint64_t> frame_thread_allocs{};
+    std::uint64_t profiler_bytes = 0; ///< the part of `live_bytes` that is perfring's own
 };
 
 struct TagRow {

@@ -10,6 +10,13 @@
 
 namespace perfring {
 
+/// What the Capture has of each frame. Less is quicker, and lets a longer run fit.
+enum class Keep : std::uint8_t {
+    everything,
+    totals,  ///< each path's times, and not the spans one by one
+    summary, ///< only the last frame's times
+};
+
 struct ReadOptions {
     /// Only these frames, by number.
     std::uint64_t first_frame = 0;
@@ -24,8 +31,7 @@ struct ReadOptions {
     double budget_ms = 0;
     /// Called now and then with the share of the file that has been read, from 0 to 1.
     std::function<void(double)> progress{};
-    /// Off, the Capture has the summary, the verdicts and only the last frame, and is made sooner.
-    bool keep_frames = true;
+    Keep keep = Keep::everything;
 };
 
 struct [[nodiscard]] ReadResult {
@@ -35,6 +41,7 @@ struct [[nodiscard]] ReadResult {
     /// Each is one printable line, which starts with the file's name.
     std::vector<std::string> warnings{};
     std::string error{};
+    bool ended_cleanly = true; ///< false for the trace of a game that crashed, or is still running
 };
 
 /// Tells the format by the content. The file may be gzipped, and UTF-8 or UTF-16. The summary and

@@ -28,6 +28,9 @@ struct RunDetails {
     std::string compiler{};
     std::string build_type{};
     std::string flags{};
+    /// False for a log that cannot tell work from waiting. Its frames' busy time is then their
+    /// whole.
+    bool measures_busy = true;
 };
 
 } // namespace perfring

@@ -33,7 +33,7 @@ public:
 
     [[nodiscard]] std::string_view name() const noexcept { return name_; }
     [[nodiscard]] std::uint64_t count() const noexcept;
-    /// Once threads have raced to record, it may for a while be the last of any of them.
+    /// Once threads have raced to record, it may be the last of any of them for 127 more records.
     [[nodiscard]] std::chrono::nanoseconds last() const noexcept;
     [[nodiscard]] std::chrono::nanoseconds min() const noexcept;
     [[nodiscard]] std::chrono::nanoseconds max() const noexcept;

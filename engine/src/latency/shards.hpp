@@ -15,9 +15,10 @@ struct LatencyShards {
 
     struct alignas(128) Shard {
         std::atomic<std::uint64_t> last_ns;
-        /// When its thread last made it the newest, and how many records until it may again.
+        /// When its thread last made it the newest, and how many records until it next looks.
         std::uint64_t claimed_ns;
         std::uint32_t records_to_wait;
+        bool is_racing;
         Histogram histogram;
     };
 

@@ -44,13 +44,17 @@ void take_shard() noexcept {
 }
 
 /// Threads that race would pass one cache line back and forth, which costs more than all the rest.
-/// No order holds between their samples anyway, so one that is overtaken at once gives way.
+/// No order holds between their samples anyway, so one that is overtaken at once gives way a while.
 [[gnu::noinline]] void become_newest(LatencyShards& all, std::uint8_t index) noexcept {
     Shard& shard = all.shards[index];
     const std::uint64_t now_ns = os::steady_ns();
-    shard.records_to_wait = now_ns - shard.claimed_ns < 1000 ? 4096 : 0;
-    shard.claimed_ns = now_ns;
-    all.newest.store(index, std::memory_order_relaxed);
+    shard.is_racing = now_ns - shard.claimed_ns < (shard.is_racing ? 50'000U : 1000U);
+    if (shard.is_racing) {
+        shard.records_to_wait = 127;
+    } else {
+        shard.claimed_ns = now_ns;
+        all.newest.store(index, std::memory_order_relaxed);
+    }
 }
 
 void record_alone(LatencyShards& all, std::uint8_t index, std::uint64_t ns) noexcept {

@@ -1,7 +1,6 @@
 #include "os/counter.hpp"
 #include "os/pages.hpp"
 #include "os/system.hpp"
-#include "stats/arithmetic.hpp"
 
 #include <fcntl.h>
 #include <linux/mempolicy.h>
@@ -13,7 +12,6 @@
 #include <array>
 #include <cerrno>
 #include <charconv>
-#include <ctime>
 #include <string_view>
 
 namespace perfring::detail::os {
@@ -88,12 +86,7 @@ ThreadActivity ActivityReader::read() noexcept {
         opened_ = true;
         file_ = open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
     }
-    ThreadActivity activity;
-    timespec cpu{};
-    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu) == 0) {
-        activity.cpu_ns = static_cast<std::uint64_t>(cpu.tv_sec) * NS_PER_SECOND +
-                          static_cast<std::uint64_t>(cpu.tv_nsec);
-    }
+    ThreadActivity activity{.cpu_ns = thread_cpu_ns()};
     FileText text{};
     activity.queue_ns = queue_time(read_start(file_, text));
     rusage usage{};

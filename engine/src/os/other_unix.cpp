@@ -1,7 +1,6 @@
 // Systems that have POSIX and little else to offer: the thread's CPU time is all the evidence.
 #include "os/pages.hpp"
 #include "os/system.hpp"
-#include "stats/arithmetic.hpp"
 
 #if defined(__APPLE__)
 #include <malloc/malloc.h>
@@ -13,7 +12,6 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <ctime>
 
 namespace perfring::detail::os {
 
@@ -44,13 +42,7 @@ std::size_t usable_size(void* block) noexcept {
 }
 
 ThreadActivity ActivityReader::read() noexcept {
-    opened_ = true;
-    timespec cpu{};
-    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu) != 0) {
-        return {};
-    }
-    return {.cpu_ns = static_cast<std::uint64_t>(cpu.tv_sec) * NS_PER_SECOND +
-                      static_cast<std::uint64_t>(cpu.tv_nsec)};
+    return {.cpu_ns = thread_cpu_ns()};
 }
 
 void ActivityReader::forget_thread() noexcept {

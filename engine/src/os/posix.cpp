@@ -68,6 +68,14 @@ std::uint64_t raw_ns() noexcept {
     return steady_ns();
 }
 
+std::optional<std::uint64_t> thread_cpu_ns() noexcept {
+    timespec used{};
+    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used) != 0) {
+        return std::nullopt;
+    }
+    return magnitude(used.tv_sec) * NS_PER_SECOND + magnitude(used.tv_nsec);
+}
+
 bool sync_file(std::FILE* file) noexcept {
     // A device or a pipe has nothing to make lasting.
     return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);

@@ -27,6 +27,7 @@ struct Machine {
 Machine describe_machine();
 std::string program_name();
 
+std::optional<std::uint64_t> thread_cpu_ns() noexcept;
 /// The calling thread yields to the game from now on, where the system allows.
 void lower_thread_priority() noexcept;
 

@@ -20,6 +20,12 @@ struct Slice {
     std::int64_t start_ns = 0;
     std::int64_t end_ns = 0;
     bool is_frame = false;
+    bool is_whole_frame = false; ///< it has a frame's number, as in our own export
+};
+
+struct Stretch {
+    std::int64_t from_ns = 0;
+    std::int64_t to_ns = 0;
 };
 
 struct Track {
@@ -40,6 +46,11 @@ std::int64_t ns_of(const Fields& event, std::string_view key) {
     }
     // In two parts, since a double of nanoseconds since 1970 would lose the last few.
     return static_cast<std::int64_t>(*us) * 1000 + std::llround((*us - std::trunc(*us)) * 1000);
+}
+
+bool has_frame_number(const Fields& event) {
+    const std::optional<Element> arguments = event.find("args");
+    return arguments && arguments->is_object() && Fields(*arguments, "args").find("frame");
 }
 
 void take_event(const Fields& event, const Reading& reading, Tracks& tracks) {
@@ -65,7 +76,7 @@ void take_event(const Fields& event, const Reading& reading, Tracks& tracks) {
         track.slices.push_back(
             {name, start_ns,
              phase == "B" ? INT64_MAX : start_ns + std::max<std::int64_t>(ns_of(event, "dur"), 0),
-             is_frame});
+             is_frame, is_frame && phase == "X" && has_frame_number(event)});
         if (phase == "B") {
             track.open.push_back(track.slices.size() - 1);
         }
@@ -106,8 +117,8 @@ void take_event(const Fields& event, const Reading& reading, Tracks& tracks) {
 /// Deals slices out to the frames that they fall in.
 class Dealer {
 public:
-    Dealer(RunBuilder& run, std::vector<std::int64_t> edges_ns)
-        : run_(run), edges_ns_(std::move(edges_ns)), spans_(edges_ns_.size() - 1) {}
+    Dealer(RunBuilder& run, std::vector<Stretch> frames)
+        : run_(run), frames_(std::move(frames)), spans_(frames_.size()) {}
 
     void deal(Track& track, std::uint16_t thread);
     void add_frames();
@@ -116,20 +127,20 @@ private:
     void clip_to_frames(const Slice& slice, StoredSpan span);
 
     RunBuilder& run_;
-    std::vector<std::int64_t> edges_ns_;
+    std::vector<Stretch> frames_;
     std::vector<std::vector<StoredSpan>> spans_;
     std::map<std::tuple<std::uint32_t, bool, std::string_view>, std::uint32_t> paths_;
     std::size_t total_spans_ = 0;
 };
 
 void Dealer::clip_to_frames(const Slice& slice, StoredSpan span) {
-    const std::size_t after =
-        magnitude(std::ranges::upper_bound(edges_ns_, slice.start_ns) - edges_ns_.begin());
-    for (std::size_t frame = excess(after, 1);
-         frame < spans_.size() && (edges_ns_[frame] < slice.end_ns || frame + 1 == after);
+    const std::size_t first = magnitude(
+        std::ranges::upper_bound(frames_, slice.start_ns, {}, &Stretch::to_ns) - frames_.begin());
+    for (std::size_t frame = first;
+         frame < frames_.size() &&
+         frames_[frame].from_ns < std::max(slice.end_ns, slice.start_ns + 1);
          ++frame) {
-        const std::int64_t from = edges_ns_[frame];
-        const std::int64_t to = edges_ns_[frame + 1];
+        const auto [from, to] = frames_[frame];
         span.start_ticks = magnitude(std::max(slice.start_ns, from) - from);
         span.end_ticks = magnitude(std::min(slice.end_ns, to) - from);
         span.flags = static_cast<std::uint8_t>((slice.start_ns < from ? BEGAN_EARLIER : 0U) |
@@ -171,9 +182,9 @@ void Dealer::deal(Track& track, std::uint16_t thread) {
 void Dealer::add_frames() {
     run_.close_paths();
     for (std::size_t index = 0; index < spans_.size(); ++index) {
-        const std::uint64_t ns = magnitude(edges_ns_[index + 1] - edges_ns_[index]);
+        const std::uint64_t ns = magnitude(frames_[index].to_ns - frames_[index].from_ns);
         run_.add_frame({.frame = index + 1,
-                        .start_ns = magnitude(edges_ns_[index] - edges_ns_[0]),
+                        .start_ns = magnitude(frames_[index].from_ns - frames_[0].from_ns),
                         .times = {ns, ns}},
                        std::exchange(spans_[index], {}));
     }
@@ -181,7 +192,8 @@ void Dealer::add_frames() {
 
 /// Returns what stopped it, if anything did.
 std::string read_events(const Reading& reading, Tracks& tracks) {
-    std::string text = reading.source.rest(MAX_BYTES);
+    std::string unreadable;
+    std::string text = reading.source.rest(MAX_BYTES, unreadable);
     const std::size_t size = text.size();
     text.append(LineSource::PADDING, ' ');
     EventList events(std::string_view(text).substr(0, size));
@@ -201,33 +213,30 @@ std::string read_events(const Reading& reading, Tracks& tracks) {
     } catch (const Damage& damage) {
         return "line " + std::to_string(events.line_number()) + ": " + damage.what();
     }
+    if (!unreadable.empty()) {
+        return "line " + std::to_string(events.line_number()) + ": " + unreadable;
+    }
     if (events.is_torn()) {
         reading.warn("it ends in the middle of its events; those before were read");
     }
     return {};
 }
 
-/// Where each frame starts, and where the last ends.
-std::vector<std::int64_t> frame_edges(const Track& track, bool events_are_frames) {
-    std::vector<std::int64_t> edges_ns;
-    const Slice* last = nullptr;
-    for (const Slice& slice : track.slices) {
-        if (slice.is_frame) {
-            edges_ns.push_back(slice.start_ns);
-            last = last == nullptr || slice.start_ns > last->start_ns ? &slice : last;
-        }
+/// A frame runs from one event to the next, unless the events say that they are whole frames. Then
+/// the last is one too, and a gap between two is none.
+std::vector<Stretch> frames_of(const Track& track) {
+    std::vector<Slice> events;
+    std::ranges::copy_if(track.slices, std::back_inserter(events), &Slice::is_frame);
+    std::ranges::stable_sort(events, {}, &Slice::start_ns);
+    const bool are_whole = std::ranges::all_of(events, &Slice::is_whole_frame);
+    std::vector<Stretch> frames;
+    for (std::size_t index = 0; index + (are_whole ? 0 : 1) < events.size(); ++index) {
+        const std::int64_t next_ns =
+            index + 1 < events.size() ? events[index + 1].start_ns : INT64_MAX;
+        frames.push_back({events[index].start_ns,
+                          are_whole ? std::min(events[index].end_ns, next_ns) : next_ns});
     }
-    std::ranges::sort(edges_ns);
-    // Only if each lasts until the next can the last one's own end be taken for its frame's.
-    const bool touch =
-        events_are_frames && std::ranges::all_of(track.slices, [&](const Slice& slice) {
-            return !slice.is_frame || &slice == last ||
-                   std::ranges::binary_search(edges_ns, slice.end_ns);
-        });
-    if (touch && last != nullptr && last->end_ns != INT64_MAX && last->end_ns > last->start_ns) {
-        edges_ns.push_back(last->end_ns);
-    }
-    return edges_ns;
+    return frames;
 }
 
 } // namespace
@@ -240,17 +249,16 @@ void read_chrome(const Reading& reading) {
         return std::ranges::count_if(entry.second.slices, &Slice::is_frame);
     };
     const auto main = std::ranges::max_element(tracks, {}, frames_in);
-    std::vector<std::int64_t> edges_ns;
-    if (main != tracks.end()) {
-        edges_ns = frame_edges(main->second, reading.options.frame_span.empty());
-    }
-    if (edges_ns.size() < 2) {
+    std::vector<Stretch> frames =
+        main != tracks.end() ? frames_of(main->second) : std::vector<Stretch>();
+    if (frames.empty()) {
         if (!damage.empty()) {
             throw Damage(damage);
         }
         refuse_for_want_of_frames(tracks, reading.options.frame_span);
     }
-    Dealer dealer(reading.run, std::move(edges_ns));
+    reading.run.details().measures_busy = false;
+    Dealer dealer(reading.run, std::move(frames));
     dealer.deal(main->second, 0);
     std::uint64_t threads = 0;
     for (auto& [key, track] : tracks) {

@@ -16,6 +16,8 @@ HeapCounts read_heap(const Fields& heap) {
             counts.peak_bytes = as<std::uint64_t>(value, key.text);
         } else if (key == "allocs") {
             counts.allocs = as<std::uint64_t>(value, key.text);
+        } else if (key == "profiler_bytes") {
+            counts.profiler_bytes = as<std::uint64_t>(value, key.text);
         } else if (key == "frame_thread_allocs") {
             counts.frame_thread_allocs = as<std::uint64_t>(value, key.text);
         }

@@ -145,12 +145,17 @@ std::optional<std::string_view> LineSource::next() {
     return line;
 }
 
-std::string LineSource::rest(std::size_t most_bytes) {
-    while (fill()) {
-        if (unread().size() > most_bytes) {
-            throw Refusal("it is over the limit of " + std::to_string(most_bytes >> 20U) +
-                          " MB for its format");
+std::string LineSource::rest(std::size_t most_bytes, std::string& damage) {
+    try {
+        while (fill()) {
+            if (unread().size() > most_bytes) {
+                throw Refusal("it is over the limit of " + std::to_string(most_bytes >> 20U) +
+                              " MB for its format");
+            }
         }
+    } catch (const Damage& stopped) {
+        damage = stopped.what();
+        line_number_ = 0;
     }
     text_.resize(std::exchange(end_, 0));
     text_.erase(0, std::exchange(start_, 0));

@@ -35,7 +35,8 @@ public:
     [[nodiscard]] std::string_view peek() const noexcept { return unread(); }
     /// It lasts until the next call. None at the end.
     [[nodiscard]] std::optional<std::string_view> next();
-    [[nodiscard]] std::string rest(std::size_t most_bytes);
+    /// As much as can be read. If that is not all, `damage` says why.
+    [[nodiscard]] std::string rest(std::size_t most_bytes, std::string& damage);
 
     /// As it lies on the disk; 0 for a pipe.
     [[nodiscard]] std::uint64_t file_bytes() const noexcept { return file_bytes_; }

@@ -22,7 +22,7 @@ bool selects_frames(const ReadOptions& options) noexcept {
 
 RunBuilder::RunBuilder(const ReadOptions& options, std::uint64_t file_bytes)
     : options_(options), data_(data_of(capture_)),
-      storage_(std::make_shared<RunStorage>(options.keep_frames ? file_bytes : 0)),
+      storage_(std::make_shared<RunStorage>(options.keep != Keep::summary ? file_bytes : 0)),
       depths_(COLLECTION_PATH + 1), totals_(std::make_unique<RunTotals>(COLLECTION_PATH + 1)),
       budget_ns_(from_ms(options.budget_ms)), judge_(Config().hitch_factor) {
     data_.loaded = storage_;
@@ -105,14 +105,23 @@ void RunBuilder::take_new_verdicts() {
 
 void RunBuilder::judge(FrameRecord& frame) {
     const bool was_judged = frame.budget_ns != 0;
-    if (was_judged && options_.budget_ms == 0) {
+    if (!was_judged || options_.budget_ms != 0) {
+        // Nothing in a log tells a stopped process from a stuck frame.
+        const bool paused =
+            was_judged ? frame.status == FrameStatus::pause : frame.times.frame_ns > PAUSE_NS;
+        judge_.judge(frame, {budget_ns_, totals_->sections()[frame.section].expect_slow, paused});
+        judged_afresh_ = true;
+    }
+    // A game that died in a hitch never wrote its verdict, so one is worked out from what frames
+    // have spans, in case.
+    const bool is_hitch = frame.status == FrameStatus::hitch || frame.status == FrameStatus::pause;
+    if (!std::exchange(follows_hitch_, is_hitch) && !is_hitch && !frame.has_detail &&
+        !judged_afresh_) {
         return;
     }
-    // Nothing in a log tells a stopped process from a stuck frame.
-    const bool paused =
-        was_judged ? frame.status == FrameStatus::pause : frame.times.frame_ns > PAUSE_NS;
-    judge_.judge(frame, {budget_ns_, totals_->sections()[frame.section].expect_slow, paused});
     if (!tracker_) {
+        judged_paths_ =
+            std::min(judged_paths_, std::max(Config().max_paths, 2 * data_.paths.size()));
         tracker_ = std::make_unique<HitchTracker>(judged_paths_, 0, data_.names);
     }
     FrameRecord evidence = frame;
@@ -143,7 +152,7 @@ void RunBuilder::add_context(FrameRecord frame, std::span<const StoredSpan> span
 
 void RunBuilder::add_frame(FrameRecord frame, std::span<const StoredSpan> spans) {
     admit(frame, spans);
-    ++frames_seen_;
+    first_frame_ = frames_seen_++ == 0 ? frame.frame : first_frame_;
     // Frames that were not chosen still make the typical of those that were.
     judge(frame);
     if (!is_chosen(frame.frame, frame.section)) {
@@ -156,7 +165,9 @@ void RunBuilder::add_frame(FrameRecord frame, std::span<const StoredSpan> spans)
             totals_->add_gpu(*frame.times.gpu_ns);
         }
     }
-    if (options_.keep_frames) {
+    if (options_.keep != Keep::summary) {
+        frame.spans =
+            options_.keep == Keep::totals ? SpanRange({nullptr, 0, &data_.names}) : frame.spans;
         storage_->add(frame);
     } else {
         last_chosen_ = frame;
@@ -181,16 +192,36 @@ void RunBuilder::set_summary(RunSummary summary, bool stands_for_all) {
     summary_stands_for_all_ = stands_for_all;
 }
 
-void RunBuilder::choose_hitches() {
+bool RunBuilder::takes_all_as_stored() const noexcept {
+    return !selects_frames(options_) && !judged_afresh_;
+}
+
+void RunBuilder::merge_verdicts() {
     if (tracker_) {
         tracker_->end_run();
         take_new_verdicts();
     }
     // A stored verdict had evidence that the frames' lines do not.
-    data_.hitches = std::move(stored_hitches_.empty() ? new_hitches_ : stored_hitches_);
+    std::ranges::stable_sort(stored_hitches_, {}, &Hitch::first_frame);
+    const bool adds_new = judged_afresh_ ? stored_hitches_.empty() : !summary_stands_for_all_;
+    std::erase_if(new_hitches_, [&](const Hitch& hitch) {
+        const auto next = std::ranges::lower_bound(
+            stored_hitches_, hitch.first_frame + hitch.frame_count, {}, &Hitch::first_frame);
+        return !adds_new || (next != stored_hitches_.begin() &&
+                             next[-1].first_frame + next[-1].frame_count > hitch.first_frame);
+    });
+    has_unstored_hitches_ = !new_hitches_.empty();
+    data_.hitches = std::move(stored_hitches_);
+    data_.hitches.insert(data_.hitches.end(), new_hitches_.begin(), new_hitches_.end());
+}
+
+void RunBuilder::choose_hitches() {
+    merge_verdicts();
     std::erase_if(data_.hitches, [&](const Hitch& hitch) {
         const auto next = section_starts_.upper_bound(hitch.frame);
-        return !is_chosen(hitch.frame,
+        // Figures that are worked out afresh cannot take in a hitch whose frames are not there.
+        return (summary_stands_for_all_ && !takes_all_as_stored() && hitch.frame < first_frame_) ||
+               !is_chosen(hitch.frame,
                           next == section_starts_.begin() ? 0 : std::prev(next)->second);
     });
     std::ranges::stable_sort(data_.hitches, {}, &Hitch::frame);
@@ -225,7 +256,7 @@ void RunBuilder::tally_hitches() {
 
 void RunBuilder::summarise() {
     RunSummary& summary = data_.summary;
-    if (stored_summary_ && summary_stands_for_all_ && !selects_frames(options_) && !tracker_) {
+    if (stored_summary_ && summary_stands_for_all_ && takes_all_as_stored()) {
         summary = std::move(*stored_summary_);
         summary.paths.resize(data_.paths.size());
         summary.sections.resize(std::max(summary.sections.size(), totals_->sections().size()));
@@ -234,6 +265,7 @@ void RunBuilder::summarise() {
     totals_->write_counts(summary);
     totals_->write_figures(summary, data_.paths.size());
     times_.write(summary);
+    summary.busy = data_.details.measures_busy ? summary.busy : TimeStats{};
     tally_hitches();
     if (!stored_summary_) {
         return;
@@ -245,7 +277,8 @@ void RunBuilder::summarise() {
     if (!selects_frames(options_)) {
         summary.paths = std::move(stored.paths);
         summary.paths.resize(data_.paths.size());
-        summary.hitch_groups = tracker_ ? summary.hitch_groups : stored.hitch_groups;
+        summary.hitch_groups =
+            judged_afresh_ || has_unstored_hitches_ ? summary.hitch_groups : stored.hitch_groups;
     }
 }
 

@@ -61,6 +61,8 @@ public:
     void set_summary(RunSummary summary, bool stands_for_all);
 
     [[nodiscard]] std::uint64_t frames_seen() const noexcept { return frames_seen_; }
+    /// False if frames are chosen, or judged afresh.
+    [[nodiscard]] bool takes_all_as_stored() const noexcept;
     [[nodiscard]] Capture finish();
 
 private:
@@ -69,6 +71,7 @@ private:
     void sum_paths(FrameRecord& frame, std::span<const StoredSpan> spans);
     void judge(FrameRecord& frame);
     void take_new_verdicts();
+    void merge_verdicts();
     void choose_hitches();
     void tally_hitches();
     void summarise();
@@ -96,6 +99,10 @@ private:
     FrameJudge judge_;
     std::unique_ptr<HitchTracker> tracker_; // only once a frame needs a verdict
     std::vector<Hitch> new_hitches_;
+    bool judged_afresh_ = false;
+    bool follows_hitch_ = false;
+    bool has_unstored_hitches_ = false;
+    std::uint64_t first_frame_ = 0; // that is not context
 };
 
 } // namespace perfring::detail

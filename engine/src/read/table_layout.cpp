@@ -50,7 +50,7 @@ std::optional<TableLayout> TableLayout::of_headings(std::string_view line) {
             }
         }
         if (layout.time != NONE && cells.size() > most_columns) {
-            most_columns = cells.size();
+            most_columns = layout.columns = cells.size();
             best = layout;
         }
     }

@@ -26,6 +26,10 @@ struct TableLayout {
     std::size_t cpu_name = NONE;
     std::size_t gpu_name = NONE;
 
+    std::size_t columns = 0; ///< 0 where there are no headings
+
+    bool operator==(const TableLayout&) const = default;
+
     /// None unless the line is headings, one of which is for frame times.
     static std::optional<TableLayout> of_headings(std::string_view line);
 };

@@ -1,6 +1,6 @@
 #include "read/cells.hpp"
 #include "read/readers.hpp"
-#include "read/table_layout.hpp"
+#include "read/time_column.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -42,19 +42,20 @@ public:
 
 private:
     void start(const TableLayout& layout);
+    void take_headings(const TableLayout& layout);
     void take_row(std::string_view line);
     [[nodiscard]] std::string_view cell(std::size_t column) const noexcept {
         return column < cells_.size() ? cells_[column] : std::string_view();
     }
     [[nodiscard]] const Stream& choose_stream() const;
-    [[nodiscard]] double ns_a_unit(const Stream& stream) const;
 
     const Reading& reading_;
     TableLayout layout_{};
     std::vector<std::string_view> cells_;
     std::map<std::string, Stream> streams_;
     std::uint64_t rows_without_time_ = 0;
-    double units_a_second_ = 0;
+    TimeColumn column_;
+    std::string title_; // the last line above the rows that was no heading
     double last_elapsed_ns_ = 0;
     std::optional<double> first_elapsed_ns_;
 };
@@ -68,13 +69,29 @@ void TableReader::start(const TableLayout& layout) {
     }
 }
 
+void TableReader::take_headings(const TableLayout& layout) {
+    if (layout_.columns == 0 && streams_.size() == 1 && streams_.begin()->second.rows.size() <= 3) {
+        // What was taken for a column of times was a title.
+        streams_.clear();
+        column_ = {};
+        start(layout);
+    } else if (layout != layout_ && !reading_.source.is_torn() && layout.columns > 1) {
+        throw Damage("other headings start here; keep each log in a file of its own");
+    } else if (layout.ns_a_unit != layout_.ns_a_unit) {
+        throw Damage("another unit starts here; keep each log in a file of its own");
+    }
+}
+
 void TableReader::take_row(std::string_view line) {
     split_cells(line, layout_.delimiter, cells_);
     const std::string_view text = cell(layout_.time);
     const std::optional<double> time = number_in(text);
     if (!time || *time < 0) {
+        if (const std::optional<TableLayout> layout = TableLayout::of_headings(line)) {
+            take_headings(*layout);
+            return;
+        }
         const bool is_no_row = line.starts_with('#') || line.starts_with("//") ||
-                               TableLayout::of_headings(line) ||
                                line.find_first_not_of(",;\t| \"") == std::string_view::npos;
         const bool unmeasured =
             layout_.time < cells_.size() && (text.empty() || simplified(text) == "na");
@@ -88,6 +105,12 @@ void TableReader::take_row(std::string_view line) {
         rows_without_time_ += !is_no_row && unmeasured ? 1 : 0;
         return;
     }
+    if (layout_.columns != 0 && layout_.application == TableLayout::NONE &&
+        !cell(layout_.columns).empty()) {
+        throw Damage("the row has more cells than there are headings; decimal commas need quotes "
+                     "or semicolons");
+    }
+    column_.watch(text, *time, number_in(cell(layout_.fps)));
     Stream& stream = streams_
         [std::string(cell(layout_.process_id)).append(" ").append(cell(layout_.swap_chain))];
     if (streams_.size() > MAX_STREAMS) {
@@ -110,9 +133,6 @@ void TableReader::take_row(std::string_view line) {
         first_elapsed_ns_ = first_elapsed_ns_.value_or(*elapsed_ns);
         last_elapsed_ns_ = *elapsed_ns;
     }
-    // fps times the frame's time is a second, whatever that is in.
-    units_a_second_ =
-        units_a_second_ > 0 ? units_a_second_ : number_in(cell(layout_.fps)).value_or(0) * *time;
 }
 
 void TableReader::read_rows() {
@@ -129,6 +149,7 @@ void TableReader::read_rows() {
             if (started) {
                 start(layout.value_or(TableLayout{}));
             }
+            title_ = started || simplified(*line).empty() ? title_ : utf8_prefix(*line, 120);
             if (!started || layout) {
                 continue;
             }
@@ -180,35 +201,6 @@ const Stream& TableReader::choose_stream() const {
     return *ranked[0];
 }
 
-double TableReader::ns_a_unit(const Stream& stream) const {
-    if (layout_.ns_a_unit) {
-        return *layout_.ns_a_unit;
-    }
-    // MangoHud changed from microseconds to milliseconds, under the same heading.
-    if (units_a_second_ > 0) {
-        return units_a_second_ > 30'000 ? 1e3 : 1e6;
-    }
-    std::vector<double> times(stream.rows.size());
-    std::ranges::transform(stream.rows, times.begin(), &Stream::Row::time);
-    // "1,16" and "2,17" are two columns more likely than two decimals.
-    const auto breaks_the_count = [](double a, double b) {
-        return std::floor(b) != std::floor(a) + 1;
-    };
-    if (times.size() >= 5 && times[0] < 2 && times[0] != std::floor(times[0]) &&
-        std::ranges::adjacent_find(times, breaks_the_count) == times.end()) {
-        throw Refusal("its lines look like a frame number and a time; head them frame,frame_ms");
-    }
-    std::ranges::sort(times);
-    const double middle = times[times.size() / 2];
-    if (layout_.application == TableLayout::NONE && (middle < 0.1 || middle > 1000)) {
-        throw Refusal(Line("a typical time of ", Number{middle},
-                           " is hardly milliseconds; head the "
-                           "column frame_ms, frame_us, frame_ns or frame_seconds")
-                          .c_str());
-    }
-    return 1e6;
-}
-
 void TableReader::add_frames() {
     if (rows_without_time_ != 0) {
         reading_.warn(Count{rows_without_time_, "row has", "rows have"},
@@ -218,7 +210,20 @@ void TableReader::add_frames() {
         return;
     }
     const Stream& stream = choose_stream();
-    const double unit_ns = ns_a_unit(stream);
+    if (layout_.columns == 0 && simplified(title_).find("fps") != std::string::npos) {
+        throw Refusal(
+            "its numbers are under " + in_quotes(title_) +
+            ", and a rate cannot show a hitch; if they are frame times, head them frame_ms");
+    }
+    std::vector<double> times(stream.rows.size());
+    std::ranges::transform(stream.rows, times.begin(), &Stream::Row::time);
+    const double unit_ns = column_.ns_a_unit(layout_, times);
+    if (layout_.columns == 0 && !title_.empty()) {
+        reading_.warn("the numbers under ", in_quotes(title_),
+                      " were taken as frame times in milliseconds");
+    }
+    reading_.run.details().measures_busy =
+        std::ranges::any_of(stream.rows, [](const Stream::Row& row) { return row.busy_ms >= 0; });
     // A path would name its user.
     reading_.run.details().program = utf8_prefix(
         std::string_view(stream.application).substr(stream.application.find_last_of("/\\") + 1),

@@ -82,6 +82,7 @@ void TraceReader::take_header(const Fields& line) {
     }
     details.trace_detail =
         line.text("detail") == "hitches" ? TraceDetail::hitches : TraceDetail::full;
+    details.measures_busy = !line.flag("no_busy_time");
     details.started_unix_s = line.number("started_unix_s");
     source_ = line.choice<TraceSource>("source", SOURCES);
     run_.judge_by(
@@ -190,6 +191,9 @@ void TraceReader::take_summary(const Fields& line) {
         missing != 0 && source_ == TraceSource::stream) {
         reading_.warn(Count{missing, "frame is", "frames are"},
                       " not in the file, nor in its figures");
+    } else if (missing != 0 && !run_.takes_all_as_stored()) {
+        reading_.warn("it was saved from memory, so these figures are only of its last ",
+                      Count{run_.frames_seen(), "frame", "frames"});
     }
     run_.set_summary(std::move(summary), source_ == TraceSource::memory);
     has_summary_ = true;
@@ -255,6 +259,7 @@ void read_trace(const Reading& reading) {
         }
     }
     if (!reader.has_summary()) {
+        reading.result.ended_cleanly = false;
         reading.warn("it has no summary, so the game is still running or did not end cleanly");
     }
 }

@@ -11,6 +11,13 @@ ThreadActivity EvidenceMeter::read() noexcept {
     return injected_ ? injected_() : reader_.read();
 }
 
+ThreadActivity EvidenceMeter::read_at_wait() noexcept {
+    const std::uint64_t start_ns = os::steady_ns();
+    const ThreadActivity activity = read();
+    cost_ns_ += os::steady_ns() - start_ns;
+    return activity;
+}
+
 void EvidenceMeter::restart(bool in_wait, bool new_thread) noexcept {
     if (new_thread) {
         reader_.forget_thread();
@@ -24,13 +31,13 @@ void EvidenceMeter::restart(bool in_wait, bool new_thread) noexcept {
 
 void EvidenceMeter::begin_wait() noexcept {
     if (!std::exchange(in_wait_, true) && ++waits_ <= MAX_WAITS) {
-        add_between(total_, since_, read());
+        add_between(total_, since_, read_at_wait());
     }
 }
 
 void EvidenceMeter::end_wait() noexcept {
     if (std::exchange(in_wait_, false) && waits_ <= MAX_WAITS) {
-        since_ = read();
+        since_ = read_at_wait();
     }
 }
 

@@ -28,10 +28,13 @@ public:
     /// Empty unless the frames' clock keeps real time: evidence cannot explain a made-up delay.
     [[nodiscard]] ThreadActivity end_frame(std::uint64_t frame_ns) noexcept;
 
+    /// What the readings around waits have taken since the last call.
+    [[nodiscard]] std::uint64_t take_cost_ns() noexcept { return std::exchange(cost_ns_, 0); }
     [[nodiscard]] bool clock_is_real() const noexcept;
 
 private:
     [[nodiscard]] ThreadActivity read() noexcept;
+    [[nodiscard]] ThreadActivity read_at_wait() noexcept;
 
     os::ActivityReader reader_;
     std::function<ThreadActivity()> injected_;
@@ -40,6 +43,7 @@ private:
     ThreadActivity total_{};
     unsigned waits_ = 0;
     bool in_wait_ = false;
+    std::uint64_t cost_ns_ = 0;
     std::uint64_t last_steady_ns_ = 0;
     std::uint64_t agreeing_frames_ = 0;
     std::uint64_t frames_ = 0;

@@ -24,7 +24,7 @@ std::unique_ptr<Recorder> Recorder::create(const Config& config) {
 Recorder::Recorder(const Config& config, const Diagnostics& diagnostics,
                    std::unique_ptr<Settings> settings)
     : ring_frames_(config.frames), diagnostics_(diagnostics), settings_(std::move(settings)),
-      collector_(config, *settings_), loss_report_(diagnostics_, *settings_),
+      collector_(config, *settings_), loss_report_(diagnostics_, *settings_), cost_(*settings_),
       judge_(config.hitch_factor), budget_ms_(config.budget_ms),
       store_(config.frames, detail_shares(config).ring_words, collector_.names),
       ring_(&store_, config.frames), totals_(config.max_paths),
@@ -139,6 +139,7 @@ std::optional<HeapCounts> Recorder::read_heap(const FrameRecord& frame) noexcept
             allocs += path.frame_thread && path.kind != SpanKind::profiler ? time.allocs : 0;
         }
         counts.frame_thread_allocs = allocs;
+        counts.profiler_bytes = settings_->heap.read_tag(PERFRING_TAG).live_bytes;
     }
     return counts;
 }
@@ -165,6 +166,9 @@ void Recorder::record_frame() noexcept {
     frame.frame = store_.next_seq() + 1;
     frame.start_ns = start_ns_;
     frame.heap = read_heap(frame);
+    const std::uint64_t spread_ns =
+        cost_.cost_ns(frame, trace_ ? trace_->cpu_ns() : 0) + evidence.take_cost_ns();
+    frame.profiler_ns += evidence.clock_is_real() ? spread_ns : 0;
     frame.section = sections_.current().id;
 
     // A counter that falls by over a second was reset, as some are by a suspend.

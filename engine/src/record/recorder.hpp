@@ -8,6 +8,7 @@
 #include "hitch/frame_judge.hpp"
 #include "hitch/tracker.hpp"
 #include "record/collector.hpp"
+#include "record/cost_gauge.hpp"
 #include "record/diagnostics.hpp"
 #include "record/frame_store.hpp"
 #include "record/gpu_inbox.hpp"
@@ -95,6 +96,7 @@ private:
     std::unique_ptr<Settings> settings_;
     Collector collector_;
     LossReport loss_report_;
+    CostGauge cost_;
     FrameJudge judge_;
     Heartbeat heartbeat_;
     std::function<void(const Hitch&)> on_hitch_;

@@ -52,6 +52,7 @@ public:
         return uses_counter_ ? os::read_counter() : clock_.reader()(clock_.user());
     }
     [[nodiscard]] std::uint64_t ticks_per_second() const noexcept;
+    [[nodiscard]] bool uses_counter() const noexcept { return uses_counter_; }
     /// Whether a span needs nothing from here, so that writers may skip the slow path.
     [[nodiscard]] bool allows_fast_path() const noexcept {
         return uses_counter_ && !heap.follows_spans();

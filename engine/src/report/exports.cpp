@@ -99,7 +99,8 @@ void write_csv(std::ostream& out, const Capture& capture) {
         // Numbers never go through the stream, which has the locale.
         out << '\n'
             << std::to_string(frame.frame) << ',' << decimal(frame.start_ns, 6) << ','
-            << decimal(frame.times.frame_ns, 6) << ',' << decimal(frame.times.busy_ns, 6) << ','
+            << decimal(frame.times.frame_ns, 6) << ','
+            << (capture.details().measures_busy ? decimal(frame.times.busy_ns, 6) : "") << ','
             << (frame.times.gpu_ns ? decimal(*frame.times.gpu_ns, 6) : "") << ','
             << name_of(frame.status, STATUSES) << ','
             << (frame.heap ? Line(frame.heap->live_bytes, ',', frame.heap->allocs) : Line(','))

@@ -18,6 +18,7 @@ enum class Source : std::uint8_t {
     thread_allocs,
     counter,
     heap,
+    game_heap,
     tag,
     hitches
 };
@@ -31,15 +32,16 @@ struct Series {
 };
 
 constexpr std::string_view UNCOUNTED = "the game does not link perfring::heap";
-constexpr std::array<Series, 10> SERIES = {{
+constexpr std::array<Series, 11> SERIES = {{
     {"frame", Source::frame, Measure::time, "every frame is a pause"},
-    {"busy", Source::busy, Measure::time, "every frame is a pause"},
+    {"busy", Source::busy, Measure::time, "the log has no busy time"},
     {"gpu", Source::gpu, Measure::time, "no frame has a GPU time"},
     {"span:", Source::span, Measure::time, "no span has that path"},
     {"allocs", Source::allocs, Measure::count, UNCOUNTED},
     {"allocs:frame-thread", Source::thread_allocs, Measure::count, UNCOUNTED},
     {"counter:", Source::counter, Measure::count, "no frame has that counter"},
     {"heap", Source::heap, Measure::bytes, UNCOUNTED},
+    {"heap:game", Source::game_heap, Measure::bytes, UNCOUNTED},
     {"tag:", Source::tag, Measure::bytes, "no heap snapshot after the warm-up has that tag"},
     {"hitches", Source::hitches, Measure::count, ""},
 }};
@@ -112,8 +114,13 @@ std::optional<double> Sampler::value_of(const FrameRecord& frame) const noexcept
         }
     } else if (source_ == Source::gpu) {
         whole = frame.times.gpu_ns;
-    } else if (source_ == Source::frame || source_ == Source::busy) {
-        whole = source_ == Source::frame ? frame.times.frame_ns : frame.times.busy_ns;
+    } else if (source_ == Source::frame) {
+        whole = frame.times.frame_ns;
+    } else if (source_ == Source::busy) {
+        whole =
+            capture_.details().measures_busy ? std::optional(frame.times.busy_ns) : std::nullopt;
+    } else if (frame.heap && source_ == Source::game_heap) {
+        whole = excess(frame.heap->live_bytes, frame.heap->profiler_bytes);
     } else if (frame.heap && source_ == Source::thread_allocs) {
         whole = frame.heap->frame_thread_allocs;
     } else if (frame.heap) {
@@ -172,7 +179,7 @@ std::string series_error(const Budget& budget) {
     const Series* const series = series_of(budget.name);
     if (series == nullptr) {
         return "\"name\" is not frame, busy, gpu, span:PATH, allocs, allocs:frame-thread, "
-               "counter:NAME, heap, tag:NAME or hitches";
+               "counter:NAME, heap, heap:game, tag:NAME or hitches";
     }
     return size_of_unit(series->measure, budget.unit)
                ? ""

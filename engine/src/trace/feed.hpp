@@ -40,6 +40,7 @@ public:
     /// Says, once, what went wrong first.
     void report(Diagnostics& diagnostics) noexcept override;
     void wait() override { stuck_ |= !stream_->wait_until_written(); }
+    [[nodiscard]] std::uint64_t cpu_ns() const noexcept { return stream_->cpu_ns(); }
     [[nodiscard]] std::uint64_t records_lost() const noexcept {
         return records_lost_ + stream_->records_lost();
     }

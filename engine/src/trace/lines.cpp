@@ -100,6 +100,7 @@ void write_header(std::string& out, const RunDetails& details, TraceSource sourc
         json.field("build", details.build).field("workload", details.workload);
         json.key("compiled").open('{').field("compiler", details.compiler);
         json.field("type", details.build_type).field("flags", details.flags).close('}');
+        json.field("no_busy_time", unless_zero(!details.measures_busy));
         json.key("machine").open('{').field("cpu", details.cpu);
         json.field("cores", details.cores).field("os", details.os).close('}');
         json.field("started_unix_s", details.started_unix_s).field("budget_ns", details.budget_ns);
@@ -149,6 +150,7 @@ void write_frame(std::string& out, const FrameRecord& frame, bool context) {
             json.field("peak_bytes", frame.heap->peak_bytes)
                 .field("allocs", frame.heap->allocs)
                 .field("frame_thread_allocs", frame.heap->frame_thread_allocs)
+                .field("profiler_bytes", unless_zero(frame.heap->profiler_bytes))
                 .close('}');
         }
         json.field("status", name_of(frame.status, STATUSES)).field("budget_ns", frame.budget_ns);

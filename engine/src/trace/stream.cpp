@@ -153,6 +153,7 @@ void TraceStream::run() {
                queue_.pop([&](const TraceParcel& parcel) { take(parcel); })) {
         }
         write_out();
+        cpu_ns_.store(os::thread_cpu_ns().value_or(0));
         lock.lock();
         words_written_ = queue_.words_popped();
         changed_.notify_all();

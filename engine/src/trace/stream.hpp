@@ -74,6 +74,8 @@ public:
 
     /// Why the file cannot be written, as errno, or 0.
     [[nodiscard]] int error() const noexcept { return error_.load(); }
+    /// What its thread has used so far.
+    [[nodiscard]] std::uint64_t cpu_ns() const noexcept { return cpu_ns_.load(); }
     /// Parcels that were taken, but did not reach the file.
     [[nodiscard]] std::uint64_t records_lost() const noexcept { return records_lost_.load(); }
 
@@ -89,6 +91,7 @@ private:
     std::string path_;
     ParcelQueue<TraceParcel> queue_;
     std::atomic<int> error_ = 0;
+    std::atomic<std::uint64_t> cpu_ns_ = 0;
     std::atomic<std::uint64_t> records_lost_ = 0;
 
     std::mutex mutex_;

@@ -110,14 +110,14 @@ void Panel::draw_cost(const Capture& capture) const {
         Line("lost ", Grouped{lost}, " · perfring ", Ms{figures_.typical_profiler_ns, 2}, " ms"),
         lost != 0 ? OVER_BUDGET : LABEL);
     if (ImGui::IsItemHovered()) {
-        show_tooltip(Line("Spans dropped: ", Grouped{losses.spans},
-                          "\nCounters, marks and GPU times dropped: ", Grouped{losses.values},
-                          "\nNames cut short or merged: ", Grouped{losses.names},
-                          "\nClock faults: ", Grouped{losses.clock_faults},
-                          "\nMisplaced ends of spans: ", Grouped{losses.misuses},
-                          "\nRecords left out of the trace: ", Grouped{losses.trace_records},
-                          "\nOld frames that gave up their spans: ", Grouped{losses.frame_details},
-                          "\n\nThe time is what collection and this overlay take from a frame."));
+        show_tooltip(Line(
+            "Spans dropped: ", Grouped{losses.spans}, "\nCounters, marks and GPU times dropped: ",
+            Grouped{losses.values}, "\nNames cut short or merged: ", Grouped{losses.names},
+            "\nClock faults: ", Grouped{losses.clock_faults},
+            "\nMisplaced ends of spans: ", Grouped{losses.misuses},
+            "\nRecords left out of the trace: ", Grouped{losses.trace_records},
+            "\nOld frames that gave up their spans: ", Grouped{losses.frame_details},
+            "\n\nThe time is what perfring costs a frame, on all threads, with this overlay."));
     }
 }
 

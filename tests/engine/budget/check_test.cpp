@@ -100,6 +100,8 @@ TEST_CASE("a budget's name picks a series of a run, after its warm-up and withou
     CHECK(after("tag:a/b", Metric::max, "KB") == 50);
     CHECK(must(after("heap", Metric::max, "B")) - must(after("heap", Metric::min, "B")) ==
           19 * 1024);
+    CHECK(must(after("heap", Metric::max, "MB")) >
+          must(after("heap:game", Metric::max, "MB")) + 30);
     CHECK((after("hitches", Metric::max, "count") == 1 &&
            after("hitches", Metric::max, "count", 0) == 2));
     CHECK(detail::check_run({"frame", Metric::max, "ms"}, run, {.warmup = 30}).result.count == 19);

@@ -188,6 +188,42 @@ TEST_CASE("FrameView's and OCAT's padded cells and short rows are read, with the
     CHECK(details.program + details.cpu + details.gpu == "a.exeChipCard");
 }
 
+TEST_CASE("a table that could be misread is refused with the cause") {
+    std::string timestamps;
+    for (int frame = 0; frame < 30; ++frame) {
+        timestamps += std::to_string(5 + frame * 16) + "\n";
+    }
+    const auto [text, cause] = GENERATE_COPY(table<std::string, std::string>({
+        {"FPS\n144\n143\n", "a rate cannot show a hitch"},
+        {timestamps, "only rise"},
+        {"frame_us\n\"16,667\"\n\"16,702\"\n", "may set off thousands"},
+        {"16.7\n1,250\n", "line 2: \"1,250\" has another decimal mark"},
+        {"frame,frame_ms\n1,16,9\n", "line 2: the row has more cells"},
+        {"frame_ms,gpu_ms\n16,3\ngpu_ms,frame_ms\n3,16\n", "line 3: other headings start here"},
+        {"frame_ms\n16\nframe_us\n16000\n", "line 3: another unit starts here"},
+    }));
+    INFO(text);
+    CHECK(has(read_text(text).error, cause));
+}
+
+TEST_CASE("a number above the headings is a title, and a heading that is not known is named") {
+    CHECK(times_of(read_text("4812\nframe_us\n700\nframe_us\n800\n")) == Times{ms(0.7), ms(0.8)});
+    const ReadResult result = read_text("Delta\n16\n17\n");
+    CHECK(has(result.warnings.at(0), "under \"Delta\" were taken as frame times in milliseconds"));
+    CHECK((result.capture.summary().busy.count == 0 && !result.capture.details().measures_busy));
+}
+
+TEST_CASE("a gzipped Chrome trace that is cut short gives what came before") {
+    std::string text = "[";
+    for (int frame = 0; frame < 2000; ++frame) {
+        text +=
+            R"({"ph":"X","name":"frame","dur":1,"ts":)" + std::to_string(frame * 16'001) + "},\n";
+    }
+    const std::string whole = gzipped(text);
+    const ReadResult result = read_text(whole.substr(0, whole.size() / 2));
+    CHECK((has(result.error, "cut short") && result.capture.summary().frames > 500));
+}
+
 // PERFRING_SAMPLES names a folder of real logs, which the project may not redistribute.
 TEST_CASE("real logs give their known figures however they were saved") {
     const char* const folder = std::getenv("PERFRING_SAMPLES");

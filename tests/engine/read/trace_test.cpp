@@ -149,8 +149,36 @@ TEST_CASE("the last snapshot is of the last frame, and not of what was left afte
     CHECK(tag_row(run.heap_snapshots().back(), TagClass::span, "level").live_bytes == 5000);
 }
 
+TEST_CASE("a hitch whose verdict was never written is judged from its frames") {
+    std::string text = fixture_text();
+    const std::size_t line = text.find(R"({"kind":"hitch")");
+    const ReadResult result = read_text(text.erase(line, text.find('\n', line) - line));
+    CHECK(result.capture.summary().hitches == 1);
+    CHECK(result.capture.hitches()[0].suspect == "update/ai");
+    CHECK(result.capture.hitches()[0].cause == "unknown");
+}
+
+TEST_CASE("a saved trace that is judged afresh says that it has only its last frames") {
+    const ReadResult result =
+        read_file(TRACE_FIXTURES "/version-1-memory.jsonl", {.budget_ms = 10});
+    CHECK((result.capture.summary().frames == 3 && result.capture.hitches().empty()));
+    CHECK(has(result.warnings.at(0), "only of its last 3 frames"));
+}
+
+TEST_CASE("a gap between frames is no frame when the Chrome export is read back") {
+    Rig rig;
+    rig.frames(30, 16);
+    rig.profiler.discard_frame();
+    rig.pass(3000);
+    rig.frames(30, 16);
+    std::ostringstream chrome;
+    detail::write_chrome(chrome, rig.settled());
+    const RunSummary back = read_text(chrome.str()).capture.summary();
+    CHECK((back.frames == 60 && back.frame.max_ns == ms(16)));
+}
+
 TEST_CASE("leaving the frames out changes no figure") {
-    const ReadResult brief = read_file(FIXTURE, {.keep_frames = false});
+    const ReadResult brief = read_file(FIXTURE, {.keep = Keep::summary});
     CHECK(brief.capture.frames().size() == 1);
     CHECK(detail::text_report(brief.capture) == detail::text_report(read_file(FIXTURE).capture));
 }

@@ -63,7 +63,9 @@ RunDigest::RunDigest(const Capture& capture) : details(capture.details()) {
     whole = {run.frame, run.busy, run.gpu};
     for (const FrameRecord& frame : capture.frames()) {
         const std::array<std::optional<std::uint64_t>, 3> times = {
-            frame.times.frame_ns, frame.times.busy_ns, frame.times.gpu_ns};
+            frame.times.frame_ns,
+            details.measures_busy ? std::optional(frame.times.busy_ns) : std::nullopt,
+            frame.times.gpu_ns};
         for (std::size_t series = 0; series < times.size() && frame.status != FrameStatus::pause;
              ++series) {
             if (const std::optional<std::uint64_t> ns = times[series]) {
@@ -82,8 +84,9 @@ RunDigest::RunDigest(const Capture& capture) : details(capture.details()) {
         }
     }
     const std::span<const HeapSnapshot> snapshots = capture.heap_snapshots();
-    for (const TagRow& row :
-         snapshots.empty() ? std::span<const TagRow>() : snapshots.back().tags) {
+    // A snapshot is of the whole run so far, and says nothing of a part that was chosen.
+    const bool has_heap = !snapshots.empty() && snapshots.back().frame <= run.frames;
+    for (const TagRow& row : has_heap ? snapshots.back().tags : std::span<const TagRow>()) {
         if (row.tag_class != TagClass::other || row.name != "perfring") {
             const std::string name = std::string(class_name(row.tag_class)) + ' ' + row.name;
             tag_bytes[name] = static_cast<double>(row.live_bytes);

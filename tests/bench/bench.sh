@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# bench.sh BUILD [PART...]. The exit status is 2 if a target is missed.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+cd "$1"
+shift
+(($# > 0)) || set -- overhead trace accuracy game
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+overhead() {
+    bash "$here/../e2e/compiled_out.sh" c++ && tests/bench/overhead
+}
+trace() { tests/bench/trace_cost bin/perfring "$scratch"; }
+accuracy() { tests/bench/hitch_accuracy; }
+game() {
+    local play='--headless --unlimited --frames 600'
+    PATH=$PWD/bin:$PATH perfring bench --warmups 1 --samples 15 --batch 0 --horizon 1% \
+        "perfring-demo-compiled-out $play" "perfring-demo $play --no-debug-tools" \
+        "perfring-demo $play --overlay off" "perfring-demo $play --overlay hud"
+}
+
+status=0
+for part in "$@"; do
+    case $part in
+    overhead | trace | accuracy | game) $part || status=$? ;;
+    *) echo "$part is not overhead, trace, accuracy or game" >&2 && exit 1 ;;
+    esac
+    echo
+done
+exit $status

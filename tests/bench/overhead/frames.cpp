@@ -1,0 +1,202 @@
+// What a game's frame pays: for recording, for the views, and at its very worst.
+#include <perfring/perfring.hpp>
+
+#include "draw/imgui_versions.hpp"
+#include "measures.hpp"
+#include "table.hpp"
+#include "work.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <thread>
+
+namespace overhead {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Scratch {
+    Scratch() { require(mkdtemp(folder.data()) != nullptr, "no temporary folder"); }
+    ~Scratch() {
+        std::error_code ignored;
+        std::filesystem::remove_all(folder, ignored);
+    }
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+
+    std::string folder = (std::filesystem::temp_directory_path() / "perfring-XXXXXX").string();
+};
+
+void spin(std::chrono::microseconds time) {
+    for (const Clock::time_point end = Clock::now() + time; Clock::now() < end;) {
+    }
+}
+
+[[gnu::noinline]] void record_spans(int count) {
+    OVERHEAD_SPANS(PERFRING_SPAN, count)
+}
+
+[[gnu::noinline]] void allocate(bool counted) {
+    for (std::size_t index = 0; index < 1000; ++index) {
+        const std::size_t size = 16 + index * 211 % 497;
+        void* volatile const block = counted ? ::operator new(size) : std::malloc(size);
+        counted ? ::operator delete(block) : std::free(block);
+    }
+}
+
+/// All threads' CPU time a frame, over half a second at a true 60 fps, so that the background
+/// threads wake as often as they do in a game.
+double play_at_60_fps(perfring::Profiler* profiler) {
+    constexpr int FRAMES = 30;
+    Clock::time_point next = Clock::now();
+    return time_ns(
+               [&] {
+                   for (int frame = 0; frame < FRAMES; ++frame) {
+                       allocate(profiler != nullptr);
+                       if (profiler != nullptr) {
+                           record_spans(1000);
+                       }
+                       {
+                           PERFRING_WAIT("present");
+                           std::this_thread::sleep_until(next +=
+                                                         std::chrono::nanoseconds(16'666'667));
+                       }
+                       if (profiler != nullptr) {
+                           profiler->end_frame();
+                       }
+                   }
+               },
+               CLOCK_PROCESS_CPUTIME_ID) /
+           FRAMES;
+}
+
+/// An ImGui with no renderer.
+struct Screen {
+    Screen() {
+        ImGui::CreateContext();
+        ImGuiIO& io = ImGui::GetIO();
+        io.IniFilename = nullptr;
+        io.DisplaySize = {1280, 720};
+        io.DeltaTime = 1.0F / 60;
+        unsigned char* pixels = nullptr;
+        int size = 0;
+        io.Fonts->GetTexDataAsAlpha8(&pixels, &size, &size);
+    }
+    ~Screen() { ImGui::DestroyContext(); }
+    Screen(const Screen&) = delete;
+    Screen& operator=(const Screen&) = delete;
+};
+
+/// The mean over two refreshes of its figures.
+double draw_for_half_a_second(perfring::Profiler& profiler, perfring::Overlay& overlay) {
+    constexpr int FRAMES = 30;
+    double ns = 0;
+    for (int frame = 0; frame < FRAMES; ++frame) {
+        record_spans(SPANS);
+        ns += time_ns([&] {
+            ImGui::NewFrame();
+            overlay.draw();
+            ImGui::Render();
+        });
+        profiler.end_frame();
+    }
+    require(ImGui::GetDrawData()->TotalVtxCount > 500, "nothing was drawn");
+    return ns / FRAMES;
+}
+
+} // namespace
+
+void measure_frame() {
+    const Scratch scratch;
+    double own_figure_ns = 0;
+    const Work recorded = [&] {
+        perfring::Profiler profiler({.trace_path = scratch.folder + "/trace.jsonl"});
+        profiler.begin_frame();
+        play_at_60_fps(&profiler);
+        const double ns = play_at_60_fps(&profiler);
+        Series figures;
+        for (std::size_t index = profiler.ring().size() / 2; index < profiler.ring().size();
+             ++index) {
+            require(profiler.ring()[index].spans.size() == 1001, "spans were dropped");
+            figures.push_back(static_cast<double>(profiler.ring()[index].profiler_ns));
+        }
+        own_figure_ns = perfring::summarize(figures).median;
+        return ns;
+    };
+    auto ns = sample(10, {{"bare", [] { return play_at_60_fps(nullptr); }},
+                          {"recorded", recorded},
+                          {"own", [&] { return own_figure_ns; }}});
+    Series added(ns["bare"].size());
+    std::ranges::transform(ns["recorded"], ns["bare"], added.begin(), std::minus{});
+    row("1,000 spans and 1,000 allocations, with a trace, in % of 60 fps",
+        scaled(added, FRAME_PERCENT), 0.5);
+    row("perfring's own figure for that", scaled(ns["own"], FRAME_PERCENT));
+    row("The gap between the two, as a share of the first",
+        {std::abs(perfring::summarize(ratio(ns["own"], added)).median - 1)}, 0.25);
+}
+
+void measure_views() {
+    const Screen screen;
+    perfring::Profiler profiler({.budget_ms = 16.67});
+    perfring::Overlay hud(profiler, {.mode = perfring::OverlayMode::hud});
+    perfring::Overlay panel(profiler, {.mode = perfring::OverlayMode::panel});
+    profiler.begin_frame();
+    // A full ring, and a hitch for the panel to show the timeline of.
+    for (int frame = 1; frame <= 700; ++frame) {
+        {
+            PERFRING_PHASE("update");
+            spin(std::chrono::microseconds(frame == 650 ? 20'000 : 0));
+        }
+        record_spans(SPANS);
+        profiler.end_frame();
+    }
+    auto ns = sample(40, {{"hud", [&] { return draw_for_half_a_second(profiler, hud); }}});
+    row("Building the HUD on a frame of 10,000 spans, in % of 60 fps",
+        scaled(ns["hud"], FRAME_PERCENT), 0.5);
+    // The tabs' places in ImGui's own font.
+    for (const auto& [name, x] :
+         {std::pair("Hitches", 50.0F), {"Spans", 110.0F}, {"Heap", 160.0F}}) {
+        for (const bool down : {false, true, false}) {
+            perfring::detail::feed_position(ImGui::GetIO(), {x, 170});
+            perfring::detail::feed_button(ImGui::GetIO(), 0, down);
+            draw_for_half_a_second(profiler, panel);
+        }
+        ns = sample(20, {{"panel", [&] { return draw_for_half_a_second(profiler, panel); }}});
+        row(std::string("Building the panel, on its ") + name + " tab",
+            scaled(ns["panel"], FRAME_PERCENT), 4);
+    }
+}
+
+void measure_end_frame() {
+    const Scratch scratch;
+    perfring::Profiler profiler(
+        {.budget_ms = 1, .diagnostics = {[](void*, const perfring::Diagnostic&) {}}});
+    require(static_cast<bool>(perfring::configure_saving(profiler, {.folder = scratch.folder})),
+            "no saving");
+    profiler.begin_frame();
+    const Work slowest_thousandth = [&] {
+        Series times(3000);
+        for (std::size_t frame = 0; frame < times.size(); ++frame) {
+            record_spans(1000);
+            spin(std::chrono::microseconds(frame % 50 == 49 ? 2000 + frame : 400));
+            times[frame] = time_ns([&] {
+                if (frame % 1000 == 500) {
+                    static_cast<void>(perfring::save_report(profiler));
+                }
+                profiler.end_frame();
+            });
+        }
+        std::ranges::sort(times);
+        return times[times.size() * 999 / 1000 - 1];
+    };
+    auto ns = sample(10, {{"end_frame", slowest_thousandth}});
+    profiler.flush();
+    require(perfring::save_status(profiler).saved >= 10 &&
+                profiler.capture().hitches().size() >= 64,
+            "no reports, or no hitches");
+    row("p99.9 of end_frame, with hitches and reports, in % of 60 fps",
+        scaled(ns["end_frame"], FRAME_PERCENT), 3);
+}
+
+} // namespace overhead
