@@ -7,11 +7,15 @@ option(PERFRING_BUILD_DEMO "Build perfring-demo" ${PROJECT_IS_TOP_LEVEL})
 option(PERFRING_BUILD_TOOLS "Build perfring::read and the perfring program" ${PROJECT_IS_TOP_LEVEL})
 option(PERFRING_INSTALL "Add perfring to the install step" ${PROJECT_IS_TOP_LEVEL})
 option(PERFRING_WERROR "Treat warnings in perfring's own source as errors" OFF)
+option(PERFRING_UNITY_BUILD "Compile each target as one file, which is several times quicker" ON)
 set(PERFRING_IMGUI_TARGET "" CACHE STRING "The game's own Dear ImGui target")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
+
+set(CMAKE_UNITY_BUILD ${PERFRING_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 include(GNUInstallDirs)
 include(engine/cmake/targets.cmake)

@@ -74,8 +74,9 @@ set_property(SOURCE src/record/run_description.cpp PROPERTY COMPILE_DEFINITIONS
     PERFRING_COMPILER="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}"
     PERFRING_BUILD_TYPE="$<CONFIG>" "PERFRING_FLAGS=\"${flags}\"")
 # The trailer lies past the size that malloc was asked for, which a fortified memcpy refuses.
-set_source_files_properties(src/heap/counted_malloc.cpp PROPERTIES
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-U_FORTIFY_SOURCE>)
+# Without the PLT, each call to the C library saves a jump.
+set_source_files_properties(src/heap/counted_malloc.cpp src/heap/operators.cpp PROPERTIES
+    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-U_FORTIFY_SOURCE>;$<$<PLATFORM_ID:Linux>:-fno-plt>")
 
 perfring_library(heap engine STATIC src/heap/operators.cpp)
 target_link_libraries(perfring_heap PUBLIC perfring::core)

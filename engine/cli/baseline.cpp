@@ -63,7 +63,9 @@ std::string commit_in(const fs::path& folder) {
 
 std::string add_baseline(const CheckRequest& request, const RunDetails& run, std::uint64_t frames,
                          std::string_view results) {
-    const fs::path folder = fs::path(request.budgets).parent_path() / "baselines";
+    const fs::path folder = request.baselines.empty()
+                                ? fs::path(request.budgets).parent_path() / "baselines"
+                                : fs::path(request.baselines);
     fs::create_directories(folder);
     const std::string time = utc_text(
         magnitude(std::chrono::system_clock::now().time_since_epoch() / std::chrono::seconds(1)));

@@ -11,7 +11,7 @@
 
 namespace perfring::cli {
 
-/// A new file in "baselines", beside the budget file: `results`, and how they were measured.
+/// A new file among the baselines: `results`, and how they were measured.
 /// Returns its path. Throws std::runtime_error.
 std::string add_baseline(const CheckRequest& request, const RunDetails& run, std::uint64_t frames,
                          std::string_view results);

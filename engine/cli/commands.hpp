@@ -43,6 +43,7 @@ struct CheckRequest {
     std::string machine{};
     bool skip_times = false;
     bool record = false;
+    std::string baselines{}; ///< empty for "baselines", beside the budget file
     std::string markdown{};
     std::string command{}; ///< as it was typed, for a baseline
 };

@@ -123,6 +123,10 @@ void Program::add_check() {
                      "Leave out times and hitches, away from the reference machine");
     command.add_flag("--record", checking.record,
                      "Write the figures into the budget file, and add a baseline");
+    command
+        .add_option("--baselines", checking.baselines,
+                    "Where --record adds it; the default is baselines/, beside the budget file")
+        ->type_name("FOLDER");
     command.add_option("--markdown", checking.markdown, "Add a table to the end of this file")
         ->type_name("F");
 }

@@ -51,7 +51,7 @@ void play_an_hour(const std::string& path) {
         {
             PERFRING_PHASE("update");
             work(120);
-            now_ns += frame % 600 == 350 ? 40'000'000 : 0;
+            now_ns += frame % 600 == 350 ? 40'000'000U : 0;
         }
         {
             PERFRING_PHASE("draw");

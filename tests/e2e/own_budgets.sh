@@ -11,6 +11,7 @@ cd "$root"
 status=0
 for workload in small medium stress; do
     PERFRING_TRACE_DETAIL=full "$demo" --headless --frames 420 --workload $workload --trace "$trace" >/dev/null
-    "$perfring" check /dev/stdin --budgets budgets.json --warmup 120 "${@:3}" <"$trace" || status=$?
+    "$perfring" check /dev/stdin --budgets budgets.json --baselines docs/baselines --warmup 120 \
+        "${@:3}" <"$trace" || status=$?
 done
 exit $status

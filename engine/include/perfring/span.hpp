@@ -56,16 +56,13 @@ struct Text {
 /// Zero while nothing records; otherwise it differs each time recording starts.
 extern std::uint32_t recording_session;
 
-inline std::uint32_t load_relaxed(const std::uint32_t& value) noexcept {
-#if defined(__GNUC__) || defined(__clang__)
-    return __atomic_load_n(&value, __ATOMIC_RELAXED);
-#else
-    return *static_cast<const volatile std::uint32_t*>(&value);
-#endif
-}
-
+/// Laid out for the case that it is: otherwise a span costs next to nothing anyway.
 inline bool recording() noexcept {
-    return load_relaxed(recording_session) != 0;
+#if defined(__GNUC__) || defined(__clang__)
+    return __builtin_expect(__atomic_load_n(&recording_session, __ATOMIC_RELAXED) != 0, 1) != 0;
+#else
+    return *static_cast<const volatile std::uint32_t*>(&recording_session) != 0;
+#endif
 }
 
 std::uint64_t open_site(Site& site) noexcept;
@@ -83,7 +80,7 @@ class Closer {
 public:
     explicit Closer(std::uint64_t token) noexcept : token_(token) {}
     ~Closer() {
-        if (token_ != 0) {
+        if (token_ != 0) [[likely]] {
             CLOSE(token_);
         }
     }

@@ -5,6 +5,7 @@
 #include "stats/arithmetic.hpp"
 #include "stats/text.hpp"
 
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -97,9 +98,9 @@ BudgetText BudgetText::read(const std::string& path) {
 std::string BudgetText::with_measured(const std::map<std::size_t, double>& values) const {
     std::string changed = text;
     // From the end, so that the earlier places stay where they are.
-    for (auto value = values.rbegin(); value != values.rend(); ++value) {
-        const Place& place = measured_places.at(value->first);
-        changed.replace(place.offset, place.size, budget_number(value->second));
+    for (const auto& [index, value] : std::views::reverse(values)) {
+        const Place& place = measured_places.at(index);
+        changed.replace(place.offset, place.size, budget_number(value));
     }
     return changed;
 }

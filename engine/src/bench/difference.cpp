@@ -15,10 +15,9 @@ namespace {
 
 Horizon parse_horizon(std::string_view text) {
     Horizon horizon;
-    const char* const end = text.data() + text.size();
-    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is given the end
-    const auto [after, error] =
-        std::from_chars(text.data(), end, horizon.size, std::chars_format::fixed);
+    const char* const start = text.data();
+    const char* const end = start + text.size();
+    const auto [after, error] = std::from_chars(start, end, horizon.size, std::chars_format::fixed);
     const std::string_view unit(after, end);
     horizon.is_percent = unit == "%";
     if (error != std::errc() || !std::isfinite(horizon.size) || horizon.size < 0 ||
@@ -100,8 +99,8 @@ Difference difference_of(const Moments& a, const Moments& b, std::span<const Hor
         nearest = std::min(nearest, ms);
         furthest = std::max(furthest, ms);
         // An interval that only touches a horizon has not got past it.
-        difference.resolved &=
-            low == high || !((low <= ms && ms <= high) || (low <= -ms && -ms <= high));
+        const bool straddles = (low <= ms && ms <= high) || (low <= -ms && -ms <= high);
+        difference.resolved &= low == high || !straddles;
     }
     if (low > nearest || high < -nearest) {
         difference.verdict = low > nearest ? Verdict::slower : Verdict::faster;

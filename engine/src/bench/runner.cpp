@@ -47,9 +47,10 @@ std::string refusal(const std::vector<Variant>& variants, const BenchOptions& op
             return Line("a sample of ", Printable{variant.name}, " is not a time").c_str();
         }
     }
+    const bool timeout_is_valid = options.timeout_s >= 0 && options.timeout_s <= 1e9;
     if (options.samples == 0 ||
         std::max({options.warmups, options.samples, options.batch}) > MOST_SAMPLES ||
-        !(options.timeout_s >= 0 && options.timeout_s <= 1e9)) {
+        !timeout_is_valid) {
         return "samples must be from 1 to 100,000, warm-ups and the batch up to that, and the "
                "timeout 0 or more";
     }

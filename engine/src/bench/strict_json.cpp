@@ -47,10 +47,10 @@ json parse_strictly(std::string_view text, const NumberSink& sink) {
     if (text.substr(0, 4).find('\0') != std::string_view::npos) {
         throw BadJson("it is in UTF-16, or not text; save it as UTF-8");
     }
-    const char* furthest = text.data();
+    const char* const start = text.data();
+    const char* furthest = start;
     const auto refuse = [&](std::string_view why) {
-        const auto line =
-            std::count(text.data(), furthest - (furthest != text.data() ? 1 : 0), '\n');
+        const auto line = std::count(start, furthest - (furthest != start ? 1 : 0), '\n');
         throw BadJson(Line("line ", static_cast<std::uint64_t>(line) + 1, ": ",
                            Printable{utf8_prefix(why, 300)})
                           .c_str());
@@ -62,7 +62,7 @@ json parse_strictly(std::string_view text, const NumberSink& sink) {
             refuse("it is nested past the limit of 16");
         }
         if (event == json::parse_event_t::value && parsed.is_number() && !key.empty() && sink) {
-            sink(key, depth, last_number({text.data(), furthest}));
+            sink(key, depth, last_number({start, furthest}));
         }
         key = event == json::parse_event_t::key ? parsed.get<std::string>() : "";
         if (event == json::parse_event_t::object_start) {
@@ -76,8 +76,8 @@ json parse_strictly(std::string_view text, const NumberSink& sink) {
     };
     json document;
     try {
-        document = json::parse(Cursor{text.data(), &furthest},
-                               Cursor{text.data() + text.size(), &furthest}, watch);
+        document =
+            json::parse(Cursor{start, &furthest}, Cursor{start + text.size(), &furthest}, watch);
     } catch (const json::exception& error) {
         // "[json.exception.parse_error.101] parse error at line 1, column 2: syntax error ..."
         std::string_view why = error.what();
@@ -85,7 +85,7 @@ json parse_strictly(std::string_view text, const NumberSink& sink) {
             why.find(why.find("parse_error") != std::string_view::npos ? ": " : "] ") + 2);
         refuse(why);
     }
-    if (furthest != text.data() + text.size()) {
+    if (furthest != start + text.size()) {
         refuse("it has a zero byte");
     }
     return document;

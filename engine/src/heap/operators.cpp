@@ -1,6 +1,6 @@
 // perfring::heap: every form of global new and delete, counted.
 #include "heap/counted_malloc.hpp"
-#include "heap/ledger.hpp"
+#include "heap/trailer.hpp"
 
 #include <cstdlib>
 #include <new>
@@ -12,29 +12,36 @@ extern "C" const int perfring_heap_is_linked = 1;
 namespace {
 
 using perfring::detail::counted_free;
+using perfring::detail::free_counted; // the same, inlined for the commonest forms
 
 // Before the game's own static constructors, one of which may make a Profiler.
 [[gnu::constructor(101)]] void plug_in() {
     perfring::detail::plug_in_ledger();
 }
 
-void* try_allocate(std::size_t size, std::align_val_t alignment) noexcept {
+[[gnu::always_inline]] inline void* try_allocate(std::size_t size,
+                                                 std::align_val_t alignment) noexcept {
     const auto bytes = static_cast<std::size_t>(alignment);
-    return bytes == 0 ? perfring::detail::counted_malloc(size)
+    return bytes == 0 ? perfring::detail::allocate_counted(size)
                       : perfring::detail::counted_aligned_malloc(size, bytes);
 }
 
-void* allocate(std::size_t size, std::align_val_t alignment = {}) {
+[[gnu::noinline]] void* allocate_after_failure(std::size_t size, std::align_val_t alignment) {
     for (;;) {
-        if (void* const block = try_allocate(size, alignment)) [[likely]] {
-            return block;
-        }
         const std::new_handler handler = std::get_new_handler();
         if (handler == nullptr) {
             throw std::bad_alloc();
         }
         handler();
+        if (void* const block = try_allocate(size, alignment)) {
+            return block;
+        }
     }
+}
+
+[[gnu::always_inline]] inline void* allocate(std::size_t size, std::align_val_t alignment = {}) {
+    void* const block = try_allocate(size, alignment);
+    return block != nullptr ? block : allocate_after_failure(size, alignment);
 }
 
 void* allocate_or_null(std::size_t size, std::align_val_t alignment = {}) noexcept {
@@ -65,9 +72,9 @@ void* operator new[](size_t size, align_val_t to, const nothrow_t&) noexcept {
     return allocate_or_null(size, to);
 }
 
-void operator delete(void* block) noexcept { counted_free(block); }
+void operator delete(void* block) noexcept { free_counted(block); }
 void operator delete[](void* block) noexcept { counted_free(block); }
-void operator delete(void* block, size_t) noexcept { counted_free(block); }
+void operator delete(void* block, size_t) noexcept { free_counted(block); }
 void operator delete[](void* block, size_t) noexcept { counted_free(block); }
 void operator delete(void* block, align_val_t) noexcept { counted_free(block); }
 void operator delete[](void* block, align_val_t) noexcept { counted_free(block); }

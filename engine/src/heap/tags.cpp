@@ -11,16 +11,16 @@ namespace {
 
 constexpr std::array<std::string_view, 3> BUILT_IN = {"other", "overflow", "perfring"};
 
-constinit SpinLock lock;
-constinit std::array<Tag, MAX_TAGS> tags{};
-constinit std::atomic<std::size_t> count = BUILT_IN.size();
+constinit SpinLock tags_lock;
+constinit std::array<Tag, MAX_TAGS> tag_table{};
+constinit std::atomic<std::size_t> tags_used = BUILT_IN.size();
 constinit std::size_t dynamic_count = 0;
 
 } // namespace
 
 TagId intern_tag(Tag tag, bool dynamic) noexcept {
-    const std::scoped_lock guard(lock);
-    const auto size = static_cast<TagId>(count.load(std::memory_order_relaxed));
+    const std::scoped_lock guard(tags_lock);
+    const auto size = static_cast<TagId>(tags_used.load(std::memory_order_relaxed));
     for (TagId id = 0; id < size; ++id) {
         const Tag known = tag_at(id);
         if (known.tag_class == tag.tag_class && known.name == tag.name) {
@@ -31,17 +31,17 @@ TagId intern_tag(Tag tag, bool dynamic) noexcept {
         return OVERFLOW_TAG;
     }
     dynamic_count += dynamic ? 1 : 0;
-    tags[size] = tag;
-    count.store(size + 1U, std::memory_order_release);
+    tag_table[size] = tag;
+    tags_used.store(size + 1U, std::memory_order_release);
     return size;
 }
 
 std::size_t tag_count() noexcept {
-    return count.load(std::memory_order_acquire);
+    return tags_used.load(std::memory_order_acquire);
 }
 
 Tag tag_at(TagId id) noexcept {
-    return id < BUILT_IN.size() ? Tag{TagClass::other, BUILT_IN[id]} : tags[id];
+    return id < BUILT_IN.size() ? Tag{TagClass::other, BUILT_IN[id]} : tag_table[id];
 }
 
 } // namespace perfring::detail

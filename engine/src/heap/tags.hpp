@@ -42,10 +42,10 @@ constexpr std::string_view class_name(TagClass tag_class) noexcept {
 class OwnAllocations {
 public:
     OwnAllocations() noexcept
-        : tag_(std::exchange(this_thread.tag, PERFRING_TAG)), allocs_(this_thread.allocs) {}
+        : tag_(std::exchange(this_thread().tag, PERFRING_TAG)), allocs_(this_thread().allocs) {}
     ~OwnAllocations() {
-        this_thread.tag = tag_;
-        this_thread.allocs = allocs_;
+        this_thread().tag = tag_;
+        this_thread().allocs = allocs_;
     }
     OwnAllocations(const OwnAllocations&) = delete;
     OwnAllocations& operator=(const OwnAllocations&) = delete;

@@ -17,8 +17,8 @@ struct Entry {
     LatencySummary summary{};
 };
 
-constinit SpinLock lock;
-constinit std::array<Entry, 64> entries{};
+constinit SpinLock registry_lock;
+constinit std::array<Entry, 64> named_stats{};
 
 void refresh(Entry& entry) noexcept {
     if (entry.shards != nullptr) {
@@ -32,8 +32,8 @@ void refresh(Entry& entry) noexcept {
 } // namespace
 
 void enlist(std::string_view name, const LatencyShards* shards) noexcept {
-    const std::scoped_lock guard(lock);
-    Entry& entry = *std::ranges::max_element(entries, {}, [&](const Entry& place) {
+    const std::scoped_lock guard(registry_lock);
+    Entry& entry = *std::ranges::max_element(named_stats, {}, [&](const Entry& place) {
         return std::tuple(place.shards == nullptr, place.summary.name == name,
                           place.summary.name.empty());
     });
@@ -45,8 +45,8 @@ void enlist(std::string_view name, const LatencyShards* shards) noexcept {
 }
 
 void retire(const LatencyShards* shards) noexcept {
-    const std::scoped_lock guard(lock);
-    for (Entry& entry : entries) {
+    const std::scoped_lock guard(registry_lock);
+    for (Entry& entry : named_stats) {
         if (entry.shards == shards) {
             refresh(entry);
             entry.shards = nullptr;
@@ -56,8 +56,8 @@ void retire(const LatencyShards* shards) noexcept {
 
 void read_latencies(std::vector<LatencySummary>& into) {
     into.clear();
-    for (Entry& entry : entries) {
-        std::unique_lock guard(lock);
+    for (Entry& entry : named_stats) {
+        std::unique_lock guard(registry_lock);
         refresh(entry);
         const LatencySummary summary = entry.summary;
         guard.unlock();

@@ -26,18 +26,18 @@ constexpr std::uint8_t SHARED = LatencyShards::SHARED;
 constinit std::atomic<std::uint32_t> shards_taken = 0;
 
 void give_shard_back(void*) {
-    shards_taken &= ~(1U << (this_thread.latency_shard - 1U));
-    this_thread.latency_shard = SHARED + 1;
+    shards_taken &= ~(1U << (this_thread().latency_shard - 1U));
+    this_thread().latency_shard = SHARED + 1;
 }
 
-void take_shard() noexcept {
+void take_latency_shard() noexcept {
     static constinit os::ThreadExitHook exit_hook(give_shard_back);
     std::uint32_t taken = shards_taken.load();
     const auto first_free = [&] { return static_cast<std::uint8_t>(std::countr_one(taken)); };
     while (first_free() < SHARED &&
            !shards_taken.compare_exchange_weak(taken, taken | 1U << first_free())) {
     }
-    this_thread.latency_shard = first_free() + 1;
+    this_thread().latency_shard = first_free() + 1;
     if (first_free() < SHARED) {
         exit_hook.arm(&shards_taken);
     }
@@ -69,11 +69,11 @@ void record_alone(LatencyShards& all, std::uint8_t index, std::uint64_t ns) noex
 }
 
 [[gnu::noinline]] void record_slowly(LatencyShards& all, std::uint64_t ns) noexcept {
-    if (this_thread.latency_shard == 0) {
-        take_shard();
+    if (this_thread().latency_shard == 0) {
+        take_latency_shard();
     }
-    if (this_thread.latency_shard <= SHARED) {
-        record_alone(all, this_thread.latency_shard - 1, ns);
+    if (this_thread().latency_shard <= SHARED) {
+        record_alone(all, this_thread().latency_shard - 1, ns);
         return;
     }
     all.shards[SHARED].histogram.record_shared(ns);
@@ -133,7 +133,7 @@ LatencyStats::~LatencyStats() {
 
 void LatencyStats::record(std::chrono::nanoseconds time) noexcept {
     const auto ns = static_cast<std::uint64_t>(std::max<std::int64_t>(time.count(), 0));
-    const auto index = static_cast<std::uint8_t>(this_thread.latency_shard - 1);
+    const auto index = static_cast<std::uint8_t>(this_thread().latency_shard - 1);
     if (shards_ != nullptr) [[likely]] {
         index < SHARED ? record_alone(*shards_, index, ns) : record_slowly(*shards_, ns);
     }

@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <linux/mempolicy.h>
-#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -13,6 +12,7 @@
 #include <cerrno>
 #include <charconv>
 #include <string_view>
+#include <utility>
 
 namespace perfring::detail::os {
 namespace {
@@ -75,10 +75,6 @@ int bind_pages(void* pages, std::size_t bytes, int node) noexcept {
                : errno;
 }
 
-std::size_t usable_size(void* block) noexcept {
-    return malloc_usable_size(block);
-}
-
 ThreadActivity ActivityReader::read() noexcept {
     // A wait can end between a game's system call and its look at errno.
     const int game_errno = errno;
@@ -87,8 +83,6 @@ ThreadActivity ActivityReader::read() noexcept {
         file_ = open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
     }
     ThreadActivity activity{.cpu_ns = thread_cpu_ns()};
-    FileText text{};
-    activity.queue_ns = queue_time(read_start(file_, text));
     rusage usage{};
     if (getrusage(RUSAGE_THREAD, &usage) == 0) {
         activity.minor_faults = usage.ru_minflt;
@@ -97,6 +91,14 @@ ThreadActivity ActivityReader::read() noexcept {
         activity.voluntary_switches = usage.ru_nvcsw;
         activity.forced_switches = usage.ru_nivcsw;
     }
+    // A thread that has kept its core has not been in the queue, and this is the dearest reading.
+    const std::uint64_t switches =
+        activity.voluntary_switches.value_or(0) + activity.forced_switches.value_or(0);
+    if (std::exchange(switches_, switches) != switches || switches == 0 || !queue_ns_) {
+        FileText text{};
+        queue_ns_ = queue_time(read_start(file_, text));
+    }
+    activity.queue_ns = queue_ns_;
     errno = game_errno;
     return activity;
 }
@@ -107,6 +109,7 @@ void ActivityReader::forget_thread() noexcept {
     }
     file_ = -1;
     opened_ = false;
+    queue_ns_.reset();
 }
 
 } // namespace perfring::detail::os

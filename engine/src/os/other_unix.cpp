@@ -2,14 +2,6 @@
 #include "os/pages.hpp"
 #include "os/system.hpp"
 
-#if defined(__APPLE__)
-#include <malloc/malloc.h>
-#elif defined(__FreeBSD__)
-#include <malloc_np.h>
-#else
-#include <malloc.h>
-#endif
-
 #include <cerrno>
 #include <cstdlib>
 
@@ -31,14 +23,6 @@ void lower_thread_priority() noexcept {}
 
 int bind_pages(void*, std::size_t, int) noexcept {
     return ENOSYS;
-}
-
-std::size_t usable_size(void* block) noexcept {
-#if defined(__APPLE__)
-    return malloc_size(block);
-#else
-    return malloc_usable_size(block);
-#endif
 }
 
 ThreadActivity ActivityReader::read() noexcept {

@@ -40,11 +40,6 @@ Machine describe_machine() {
     return machine;
 }
 
-void* allocate_aligned(std::size_t size, std::size_t alignment) noexcept {
-    void* block = nullptr;
-    return posix_memalign(&block, std::max(alignment, sizeof(void*)), size) == 0 ? block : nullptr;
-}
-
 void* map_pages(std::size_t bytes) noexcept {
     void* const pages =
         mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -36,11 +36,6 @@ std::FILE* open_file(const std::string& path, const char* mode) noexcept;
 /// Returns when what was written would survive a power cut. False on failure, with errno set.
 bool sync_file(std::FILE* file) noexcept;
 
-/// At least the size that `block` was allocated with.
-std::size_t usable_size(void* block) noexcept;
-/// Null on failure. The block is freed by std::free.
-void* allocate_aligned(std::size_t size, std::size_t alignment) noexcept;
-
 /// Calls a function when a thread ends, after the destructors of its thread-local objects. It needs
 /// no construction or destruction, so it works outside main.
 class ThreadExitHook {
@@ -75,7 +70,7 @@ private:
     long process_ = 0;
 };
 
-/// Running totals for the calling thread. A reading makes three system calls.
+/// Running totals for the calling thread. A reading makes two or three system calls.
 class ActivityReader {
 public:
     ActivityReader() = default;
@@ -90,6 +85,8 @@ public:
 private:
     int file_ = -1;
     bool opened_ = false;
+    std::uint64_t switches_ = 0;
+    std::optional<std::uint64_t> queue_ns_;
 };
 
 } // namespace perfring::detail::os

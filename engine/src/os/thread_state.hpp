@@ -26,6 +26,10 @@ struct ThreadState {
 #if defined(__ELF__)
 [[gnu::tls_model("initial-exec")]]
 #endif
-inline constinit thread_local ThreadState this_thread;
+inline constinit thread_local ThreadState thread_state;
+
+inline ThreadState& this_thread() noexcept {
+    return thread_state;
+}
 
 } // namespace perfring::detail

@@ -13,7 +13,7 @@ namespace perfring::detail {
 namespace {
 
 constexpr std::size_t MAX_BYTES = std::size_t{512} << 20U;
-constexpr std::size_t MAX_NESTING = 256;
+constexpr std::size_t MAX_EVENT_NESTING = 256;
 
 struct Slice {
     std::string_view name;
@@ -198,7 +198,7 @@ std::string read_events(const Reading& reading, Tracks& tracks) {
     text.append(LineSource::PADDING, ' ');
     EventList events(std::string_view(text).substr(0, size));
     simdjson::dom::parser parser;
-    if (parser.allocate(4096, MAX_NESTING) != simdjson::SUCCESS) {
+    if (parser.allocate(4096, MAX_EVENT_NESTING) != simdjson::SUCCESS) {
         throw std::bad_alloc();
     }
     try {
@@ -206,7 +206,7 @@ std::string read_events(const Reading& reading, Tracks& tracks) {
             Element element;
             if (const simdjson::error_code error =
                     parser.parse(event->data(), event->size(), false).get(element)) {
-                refuse_json(error, MAX_NESTING);
+                refuse_json(error, MAX_EVENT_NESTING);
             }
             take_event(Fields(element, "an event"), reading, tracks);
         }

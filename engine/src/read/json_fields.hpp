@@ -36,7 +36,7 @@ struct Key {
 
     template <std::size_t N>
     bool operator==(const char (&literal)[N]) const noexcept {
-        return text.size() == N - 1 && std::memcmp(text.data(), literal, N - 1) == 0;
+        return text.size() == N - 1 && std::memcmp(&text[0], literal, N - 1) == 0;
     }
 };
 

@@ -63,7 +63,8 @@ FrameRecord RunStorage::keep(const FrameRecord& frame) {
 std::span<const FrameRecord> RunStorage::join(std::span<const FrameRecord> kept,
                                               std::span<const FrameRecord> contiguous) {
     const std::size_t count = kept.size() + contiguous.size();
-    if (kept.empty() || (context_bytes_ += count * sizeof(FrameRecord)) > 2 * FRAME_BYTES) {
+    context_bytes_ += kept.empty() ? 0 : count * sizeof(FrameRecord);
+    if (kept.empty() || context_bytes_ > 2 * FRAME_BYTES) {
         return contiguous;
     }
     FrameRecord* const joined =

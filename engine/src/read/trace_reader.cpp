@@ -9,7 +9,7 @@
 namespace perfring::detail {
 namespace {
 
-constexpr std::size_t MAX_NESTING = 32;
+constexpr std::size_t MAX_LINE_NESTING = 32;
 
 TimeStats stats_of(const Fields& line, std::string_view key) {
     const std::optional<Fields> stats = line.find<Fields>(key);
@@ -239,7 +239,7 @@ void read_trace(const Reading& reading) {
     reading.result.format = "perfring trace";
     TraceReader reader(reading);
     simdjson::dom::parser parser;
-    if (parser.allocate(4096, MAX_NESTING) != simdjson::SUCCESS) {
+    if (parser.allocate(4096, MAX_LINE_NESTING) != simdjson::SUCCESS) {
         throw std::bad_alloc();
     }
     while (const std::optional<std::string_view> line = reading.source.next()) {
@@ -255,7 +255,7 @@ void read_trace(const Reading& reading) {
             reading.warn("line ", reading.source.line_number(),
                          ", the last, is cut short and was left out");
         } else {
-            refuse_json(error, MAX_NESTING);
+            refuse_json(error, MAX_LINE_NESTING);
         }
     }
     if (!reader.has_summary()) {

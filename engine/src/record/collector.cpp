@@ -11,10 +11,10 @@ namespace perfring::detail {
 
 Collector::Collector(const Config& config, Settings& settings)
     : paths(config.max_paths), names{paths.entries(), threads.entries()}, settings_(settings),
-      draft_(config.max_spans, config.max_paths, paths, names), readers_(MAX_LANES) {}
+      max_spans_(config.max_spans), draft_(config.max_paths, paths, names), readers_(MAX_LANES) {}
 
 bool Collector::claim_thread() noexcept {
-    const Lane* const lane = this_thread.lane != nullptr ? this_thread.lane : Writer().lane();
+    const Lane* const lane = this_thread().lane != nullptr ? this_thread().lane : Writer().lane();
     if (settings_.frame_lane.load() == lane) {
         return false;
     }
@@ -23,13 +23,13 @@ bool Collector::claim_thread() noexcept {
     while (previous != nullptr && previous->in_use.load()) {
         std::this_thread::yield();
     }
-    allocs_at_start_ = this_thread.allocs;
+    allocs_at_start_ = this_thread().allocs;
     return true;
 }
 
 bool Collector::frame_thread_in_wait() const noexcept {
-    return this_thread.lane != nullptr && this_thread.lane == settings_.frame_lane.load() &&
-           this_thread.lane->in_wait;
+    return this_thread().lane != nullptr && this_thread().lane == settings_.frame_lane.load() &&
+           this_thread().lane->in_wait;
 }
 
 void Collector::choose_cut(std::span<Lane* const> lanes, std::size_t long_spans) noexcept {
@@ -37,7 +37,7 @@ void Collector::choose_cut(std::span<Lane* const> lanes, std::size_t long_spans)
     for (const Lane* lane : lanes) {
         readers_[lane->index].count_depths(counts);
     }
-    draft_.cut = {0, draft_.spans.size() - 1};
+    draft_.cut = {0, max_spans_};
     while (draft_.cut.depth < MAX_DEPTH && counts[draft_.cut.depth] <= draft_.cut.quota) {
         draft_.cut.quota -= counts[draft_.cut.depth++];
     }
@@ -66,11 +66,10 @@ void Collector::add_long_spans(Lane& lane, const Drain& drain) noexcept {
     }
 }
 
-void Collector::collect(std::uint32_t session, std::uint64_t start_ticks,
-                        std::uint64_t ticks) noexcept {
+void Collector::collect(std::uint32_t session, std::uint64_t start_ticks, std::uint64_t ticks,
+                        DetailRoom& room) noexcept {
     Writer writer;
     Lane* const own = writer.lane();
-    draft_.reset();
     full_buffer_ = {};
 
     std::array<Lane*, MAX_LANES> live; // NOLINT(cppcoreguidelines-pro-type-member-init)
@@ -89,7 +88,9 @@ void Collector::collect(std::uint32_t session, std::uint64_t start_ticks,
         }
     }
     const std::span<Lane* const> lanes(live.data(), live_count);
-    if (most_spans >= draft_.spans.size()) {
+    draft_.reset(room.for_detail(std::min(most_spans, max_spans_),
+                                 std::min(paths.size() + most_spans, paths.entries().size())));
+    if (most_spans > max_spans_) {
         const auto is_open = [](const LongSpan& span) { return span.token != 0; };
         choose_cut(lanes,
                    own_is_live ? magnitude(std::ranges::count_if(own->long_spans, is_open)) : 0);
@@ -99,7 +100,7 @@ void Collector::collect(std::uint32_t session, std::uint64_t start_ticks,
                       session,   start_ticks, ticks,   names.ticks_per_second / 1'000'000};
     for (Lane* lane : lanes) {
         LaneReader& reader = readers_[lane->index];
-        reader.drain(drain, lane == own ? std::optional(this_thread.allocs) : std::nullopt);
+        reader.drain(drain, lane == own ? std::optional(this_thread().allocs) : std::nullopt);
         if (lane->spans_dropped.load(std::memory_order_relaxed) != 0) {
             full_buffer_.spans += lane->spans_dropped.exchange(0, std::memory_order_relaxed);
             full_buffer_.thread = reader.thread_name(threads);
@@ -109,7 +110,8 @@ void Collector::collect(std::uint32_t session, std::uint64_t start_ticks,
         add_long_spans(*own, drain);
         readers_[own->index].forget(writer.detach_unscoped());
     }
-    frame_thread_allocs_ = this_thread.allocs - std::exchange(allocs_at_start_, this_thread.allocs);
+    frame_thread_allocs_ =
+        this_thread().allocs - std::exchange(allocs_at_start_, this_thread().allocs);
 }
 
 FrameRecord Collector::finish(std::uint64_t frame_ns, std::uint64_t collection_ns) noexcept {
@@ -119,7 +121,7 @@ FrameRecord Collector::finish(std::uint64_t frame_ns, std::uint64_t collection_n
 }
 
 LabelId Collector::unended_span() const noexcept {
-    const Lane* const lane = this_thread.lane;
+    const Lane* const lane = this_thread().lane;
     if (lane == nullptr || lane->generation.load() != settings_.generation()) {
         return 0;
     }

@@ -7,6 +7,16 @@
 
 namespace perfring::detail {
 
+/// Where a frame's spans are to stay, so that they need not be copied there.
+class DetailRoom {
+public:
+    /// It is told the most that the frame can have.
+    virtual StoredSpan* for_detail(std::size_t spans, std::size_t paths) noexcept = 0;
+
+protected:
+    ~DetailRoom() = default;
+};
+
 /// Drains every thread into one frame. It belongs to the frame thread.
 class Collector {
 public:
@@ -21,7 +31,8 @@ public:
     bool claim_thread() noexcept;
     [[nodiscard]] bool frame_thread_in_wait() const noexcept;
     /// Reads up to the end of this stretch, and leaves later events for the next.
-    void collect(std::uint32_t session, std::uint64_t start_ticks, std::uint64_t ticks) noexcept;
+    void collect(std::uint32_t session, std::uint64_t start_ticks, std::uint64_t ticks,
+                 DetailRoom& room) noexcept;
     /// The record of what collect() found. It lasts until the next collect().
     [[nodiscard]] FrameRecord finish(std::uint64_t frame_ns, std::uint64_t collection_ns) noexcept;
     /// The name of a span from begin_span() that the calling thread has still not ended, or 0.
@@ -39,6 +50,7 @@ private:
     void add_long_spans(Lane& lane, const Drain& drain) noexcept;
 
     Settings& settings_;
+    std::size_t max_spans_;
     FrameDraft draft_;
     std::vector<LaneReader> readers_;
     FullBuffer full_buffer_{};

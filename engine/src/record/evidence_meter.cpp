@@ -14,7 +14,8 @@ ThreadActivity EvidenceMeter::read() noexcept {
 ThreadActivity EvidenceMeter::read_at_wait() noexcept {
     const std::uint64_t start_ns = os::steady_ns();
     const ThreadActivity activity = read();
-    cost_ns_ += os::steady_ns() - start_ns;
+    read_at_ns_ = os::steady_ns();
+    cost_ns_ += read_at_ns_ - start_ns;
     return activity;
 }
 
@@ -42,14 +43,17 @@ void EvidenceMeter::end_wait() noexcept {
 }
 
 ThreadActivity EvidenceMeter::end_frame(std::uint64_t frame_ns) noexcept {
+    const std::uint64_t now_ns = os::steady_ns();
     if (!real_clock_) {
-        const std::uint64_t now_ns = os::steady_ns();
         const std::uint64_t real_ns = now_ns - std::exchange(last_steady_ns_, now_ns);
         ++frames_;
         // An eighth allows for a clock that counts whole milliseconds.
         agreeing_frames_ += magnitude(change(real_ns, frame_ns)) <= frame_ns / 8 ? 1U : 0U;
     }
-    const ThreadActivity now = read();
+    // A frame mostly ends straight after a wait, whose reading will then do.
+    constexpr std::uint64_t MOMENT_NS = 20'000;
+    const bool just_read = !injected_ && now_ns - read_at_ns_ < MOMENT_NS;
+    const ThreadActivity now = just_read ? since_ : read();
     if (!in_wait_) {
         add_between(total_, since_, now);
     }

@@ -44,6 +44,7 @@ private:
     unsigned waits_ = 0;
     bool in_wait_ = false;
     std::uint64_t cost_ns_ = 0;
+    std::uint64_t read_at_ns_ = 0;
     std::uint64_t last_steady_ns_ = 0;
     std::uint64_t agreeing_frames_ = 0;
     std::uint64_t frames_ = 0;

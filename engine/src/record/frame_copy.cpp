@@ -39,10 +39,12 @@ void FrameCopy::assign(const FrameRecord& source) noexcept {
 void FrameCopy::attach_detail(const FrameRecord& source, std::uint64_t* block,
                               const NameTable& names) noexcept {
     const SpanStorage& from = storage_of(source.spans);
-    auto* const paths = reinterpret_cast<PathTime*>(block);
-    auto* const spans = reinterpret_cast<StoredSpan*>(
-        std::uninitialized_copy_n(source.paths.data(), source.paths.size(), paths));
-    std::uninitialized_copy_n(from.spans, from.count, spans);
+    auto* const spans = reinterpret_cast<StoredSpan*>(block);
+    auto* const paths = reinterpret_cast<PathTime*>(spans + from.count);
+    if (from.spans != spans) {
+        std::uninitialized_copy_n(from.spans, from.count, spans);
+    }
+    std::uninitialized_copy_n(source.paths.data(), source.paths.size(), paths);
     record_.paths = {paths, source.paths.size()};
     record_.spans = SpanRange({spans, from.count, &names});
     record_.has_detail = source.has_detail;

@@ -66,7 +66,8 @@ public:
 
     /// Without the detail.
     void assign(const FrameRecord& source) noexcept;
-    /// Copies the detail, if `source` has it, to detail_words(source) words at `block`.
+    /// Copies the detail, if `source` has it, to detail_words(source) words at `block`, where its
+    /// spans may be already.
     void attach_detail(const FrameRecord& source, std::uint64_t* block,
                        const NameTable& names) noexcept;
     void drop_detail() noexcept;

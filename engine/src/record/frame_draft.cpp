@@ -23,11 +23,11 @@ Entry* entry_named(std::array<Entry, N>& entries, std::size_t& count,
 
 } // namespace
 
-FrameDraft::FrameDraft(std::size_t max_spans, std::size_t max_paths, const PathTable& paths,
-                       const NameTable& names)
-    : spans(max_spans + 1), sums(max_paths), paths_(paths), names_(names), times_(max_paths) {}
+FrameDraft::FrameDraft(std::size_t max_paths, const PathTable& paths, const NameTable& names)
+    : sums(max_paths), paths_(paths), names_(names), times_(max_paths) {}
 
-void FrameDraft::reset() noexcept {
+void FrameDraft::reset(StoredSpan* room) noexcept {
+    spans = room;
     std::fill_n(sums.begin(), paths_.size(), PathSum{});
     span_count = counter_count_ = mark_count_ = 0;
     cut = {};
@@ -123,7 +123,7 @@ FrameRecord FrameDraft::finish(std::uint64_t frame_ns, std::uint64_t frame_threa
     record.times.frame_ns = frame_ns;
     record.times.busy_ns = excess(frame_ns, wait_ns);
     record.times.phases = {phases_.data(), phase_count};
-    record.spans = SpanRange({spans.data(), span_count, &names_});
+    record.spans = SpanRange({spans, span_count, &names_});
     record.spans_dropped = faults.over_max_spans + faults.without_path;
     record.counters = {counters_.data(), counter_count_};
     record.marks = {marks_.data(), mark_count_};

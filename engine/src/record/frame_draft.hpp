@@ -54,17 +54,17 @@ struct FrameFaults {
 /// The frame being collected. Lanes are drained into it, and it works out the record.
 class FrameDraft {
 public:
-    FrameDraft(std::size_t max_spans, std::size_t max_paths, const PathTable& paths,
-               const NameTable& names);
+    FrameDraft(std::size_t max_paths, const PathTable& paths, const NameTable& names);
 
-    void reset() noexcept;
+    /// `room` must hold every span that `cut` will admit.
+    void reset(StoredSpan* room) noexcept;
     /// Where a span goes: the next place in the frame, or the spare one if it is left out.
     [[nodiscard]] StoredSpan* place_span(std::uint32_t path, std::uint32_t depth) noexcept {
         if (path != 0 && cut.admits(depth)) [[likely]] {
             return &spans[span_count++];
         }
         ++(path == 0 ? faults.without_path : faults.over_max_spans);
-        return &spans.back();
+        return &spare;
     }
     void add_counter(LabelId label, double value) noexcept;
     void add_mark(LabelId label, std::uint64_t at_ticks, std::uint16_t thread) noexcept;
@@ -72,9 +72,9 @@ public:
     [[nodiscard]] FrameRecord finish(std::uint64_t frame_ns, std::uint64_t frame_thread_allocs,
                                      std::uint64_t collection_ns) noexcept;
 
-    /// One more than are kept: the last takes the ends of spans that were left out.
-    std::vector<StoredSpan> spans;
+    StoredSpan* spans = nullptr;
     std::size_t span_count = 0;
+    StoredSpan spare{}; ///< takes the ends of spans that were left out
     SpanCut cut{};
     std::vector<PathSum> sums;
     FrameFaults faults{};

@@ -16,26 +16,33 @@ std::uint64_t FrameStore::place_for(std::size_t words) const noexcept {
     return words <= left ? details_end_ : details_end_ + left;
 }
 
-std::uint64_t FrameStore::first_to_keep_detail(const FrameRecord& frame) const noexcept {
-    const std::uint64_t end = place_for(detail_words(frame)) + detail_words(frame);
-    std::uint64_t seq = std::max(first_with_detail_, excess(next_seq_ + 1, frames_.size()));
+std::uint64_t FrameStore::first_to_keep_detail(std::size_t words) const noexcept {
+    const std::uint64_t end = place_for(words) + words;
+    std::uint64_t seq = std::max(first_with_detail_, excess(next_seq_, frames_.size()));
     while (seq < next_seq_ && at(seq).detail_at + details_.size() < end) {
         ++seq;
     }
     return seq;
 }
 
-void FrameStore::push(const FrameRecord& frame, const ThreadActivity& activity) noexcept {
-    for (const std::uint64_t keep = first_to_keep_detail(frame); first_with_detail_ < keep;
+StoredSpan* FrameStore::make_room(std::size_t words) noexcept {
+    // Those that have left the ring share their places with newer ones.
+    first_with_detail_ = std::max(first_with_detail_, excess(next_seq_, frames_.size()));
+    for (const std::uint64_t keep = first_to_keep_detail(words); first_with_detail_ < keep;
          ++first_with_detail_) {
         StoredFrame& old = frames_[first_with_detail_ % frames_.size()];
         old.copy.drop_detail();
         old.stamp = ++last_stamp_;
         details_lost_ += next_seq_ - first_with_detail_ < ring_frames_ ? 1 : 0;
     }
+    details_end_ = place_for(words);
+    return reinterpret_cast<StoredSpan*>(&details_[details_end_ % details_.size()]);
+}
+
+void FrameStore::push(const FrameRecord& frame, const ThreadActivity& activity) noexcept {
     StoredFrame& stored = frames_[next_seq_++ % frames_.size()];
-    stored.detail_at = place_for(detail_words(frame));
-    details_end_ = stored.detail_at + detail_words(frame);
+    stored.detail_at = details_end_;
+    details_end_ += detail_words(frame);
     stored.copy.assign(frame);
     stored.copy.attach_detail(frame, &details_[stored.detail_at % details_.size()], names_);
     stored.activity = activity;

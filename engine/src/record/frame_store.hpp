@@ -33,11 +33,14 @@ public:
     [[nodiscard]] const StoredFrame& at(std::uint64_t seq) const noexcept {
         return frames_[seq % frames_.size()];
     }
-    /// The oldest frame that would still have its detail if `frame` were pushed.
-    [[nodiscard]] std::uint64_t first_to_keep_detail(const FrameRecord& frame) const noexcept;
+    /// The oldest frame that would still have its detail after make_room().
+    [[nodiscard]] std::uint64_t first_to_keep_detail(std::size_t words) const noexcept;
     /// How many frames gave up their detail while they were still in the ring.
     [[nodiscard]] std::uint64_t details_lost() const noexcept { return details_lost_; }
 
+    /// For the next frame's detail, which may be up to so large. Its spans can be written there.
+    [[nodiscard]] StoredSpan* make_room(std::size_t words) noexcept;
+    /// After make_room().
     void push(const FrameRecord& frame, const ThreadActivity& activity) noexcept;
     void set_gpu(std::uint64_t seq, std::uint64_t gpu_ns, std::span<const GpuPass> passes) noexcept;
 

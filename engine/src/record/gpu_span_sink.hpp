@@ -5,7 +5,7 @@
 
 namespace perfring::detail {
 
-/// A graphics backend's timer. It sets `this_thread.gpu` on the thread that has its context.
+/// A graphics backend's timer. It sets `this_thread().gpu` on the thread that has its context.
 class GpuSpanSink {
 public:
     GpuSpanSink(const GpuSpanSink&) = delete;

@@ -24,7 +24,7 @@ static_assert(1 + KINDS + POOL_LIMITS[0] + POOL_LIMITS[1] + POOL_LIMITS[2] + POO
 using Slots = std::array<std::atomic<LabelId>, SLOTS>;
 
 // All of this starts as zeros, so only the pages that are used take memory.
-constinit SpinLock lock;
+constinit SpinLock labels_lock;
 constinit Slots by_name{};
 constinit Slots by_place{};
 constinit std::array<char, MAX_LABELS*(MAX_NAME_BYTES + 1)> letters{};
@@ -76,7 +76,7 @@ void add_first_labels() noexcept {
     if (label_count.load(std::memory_order_acquire) > KINDS) {
         return;
     }
-    const std::scoped_lock guard(lock);
+    const std::scoped_lock guard(labels_lock);
     for (std::size_t id = label_count.load(); id <= KINDS; ++id) {
         const auto kind = static_cast<SiteKind>(id - 1);
         append(id == 0 ? Label{} : Label{OVERFLOW_NAME, {}, 0, OVERFLOW_TAG, kind}, 0);
@@ -101,7 +101,7 @@ TagId tag_for(const Label& label) noexcept {
 
 /// A label for the same name at a place in the code. With no room, the name alone must do.
 LabelId intern_place(LabelId key, std::string_view file, std::uint32_t line) noexcept {
-    const std::scoped_lock guard(lock);
+    const std::scoped_lock guard(labels_lock);
     const std::size_t hash = std::hash<std::string_view>{}(file) + (key * 7919UL + line) * 7919UL;
     std::atomic<LabelId>& slot = probe(by_place, hash, [&](LabelId id) {
         return label_keys[id] == key && labels[id].line == line && labels[id].file == file;
@@ -137,7 +137,7 @@ LabelId intern_name(std::string_view name, SiteKind kind, NamePool pool) noexcep
     id = 0;
     if (has_room(pool)) {
         add_first_labels();
-        const std::scoped_lock guard(lock);
+        const std::scoped_lock guard(labels_lock);
         std::atomic<LabelId>& slot = probe(by_name, hash, matches);
         if (slot.load() == 0 && take_room(pool)) {
             Label label{.name = keep(name), .kind = kind, .pool = pool};

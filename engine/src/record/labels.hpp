@@ -40,7 +40,13 @@ extern std::atomic<std::uint64_t> names_lost;
 
 /// A label and its tag, as the hot path wants them. Never 0.
 constexpr std::uint32_t pack_site(LabelId label, TagId tag) noexcept {
-    return std::uint32_t{tag} << 16U | label;
+    return std::uint32_t{label} << 16U | tag;
+}
+constexpr LabelId label_of(std::uint32_t site) noexcept {
+    return static_cast<LabelId>(site >> 16U);
+}
+constexpr TagId tag_of(std::uint32_t site) noexcept {
+    return static_cast<TagId>(site);
 }
 
 /// Takes a lock only the first time that it sees a name. Past the limit it gives overflow_label().

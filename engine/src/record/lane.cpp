@@ -10,7 +10,7 @@
 namespace perfring::detail {
 namespace {
 
-constinit SpinLock lock;
+constinit SpinLock lanes_lock;
 constinit std::array<Lane*, MAX_LANES> lanes{};
 constinit std::atomic<std::size_t> lane_count = 0;
 
@@ -27,7 +27,7 @@ std::span<Lane* const> all_lanes() noexcept {
 }
 
 Lane* take_lane() noexcept {
-    const std::scoped_lock guard(lock);
+    const std::scoped_lock guard(lanes_lock);
     for (Lane* lane : all_lanes()) {
         if (!lane->taken.exchange(true, std::memory_order_acquire)) {
             return lane;
@@ -56,7 +56,7 @@ bool resize_lane(Lane& lane, std::size_t bytes) noexcept {
         // Touched now, so that its page faults do not fall in the game's spans later.
         std::fill_n(lane.events, lane.events != nullptr ? capacity : 0, Event{});
     }
-    lane.head.store(0, std::memory_order_relaxed);
+    lane.next.store(lane.events, std::memory_order_relaxed);
     lane.tail.store(0, std::memory_order_relaxed);
     lane.spans_dropped.store(0, std::memory_order_relaxed);
     return lane.events != nullptr;

@@ -7,7 +7,10 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 namespace perfring::detail {
@@ -29,21 +32,21 @@ enum class EventType : std::uint16_t {
 struct Event {
     std::uint64_t ticks;
     std::uint32_t allocs; ///< the thread's running total
-    LabelId label;
     EventType type;
+    LabelId label;
 };
 
 /// A token holds its lane's index above a serial number.
 inline constexpr unsigned TOKEN_LANE_SHIFT = 48;
 /// Set on a stored token, so that the fast path does not recognise it.
 inline constexpr std::uint64_t SLOW_TOKEN = std::uint64_t{1} << 63U;
-/// A value that recording_session never has.
-inline constexpr std::uint32_t NO_SESSION = UINT32_MAX;
 
 struct OpenSpan {
     std::uint64_t token = 0;
     TagId previous_tag = 0;
-    LabelId label = 0;
+    std::uint32_t site = 0;
+
+    [[nodiscard]] LabelId label() const noexcept { return label_of(site); }
 };
 
 /// The rest of an OpenSpan whose token is slow.
@@ -67,16 +70,16 @@ struct LongSpan {
 };
 
 struct Lane {
+    Lane() noexcept { top = stack.data(); }
+
     // The writer's own, with what the hot path needs first.
+    std::atomic<Event*> next = nullptr;        ///< where the next event goes; the reader looks too
+    std::atomic<const Event*> limit = nullptr; ///< the fast path may write while `next` is below it
+    OpenSpan* top = nullptr;
+    std::uint64_t last_token = 0;
     Event* events = nullptr;
     std::uint64_t mask = 0;
-    std::uint64_t limit = 0; ///< the fast path may write while `head` is below this
-    std::uint64_t last_token = 0;
-    std::uint32_t depth = 0;
-    /// The session, while the fast path is allowed. Another thread may revoke it.
-    std::atomic<std::uint32_t> fast_session = NO_SESSION;
-    std::atomic<std::uint64_t> head = 0;
-    std::array<OpenSpan, MAX_DEPTH> stack{};
+    std::array<OpenSpan, MAX_DEPTH + 1> stack{}; ///< the first is none, and matches no token
     std::array<SlowSpan, MAX_DEPTH> slow_stack{};
     std::array<LongSpan, MAX_LONG_SPANS> long_spans{};
     std::uint32_t session = 0;
@@ -86,22 +89,63 @@ struct Lane {
     // Shared.
     std::atomic<std::uint32_t> generation = 0; ///< of the Profiler that `events` was sized for
     std::atomic<bool> taken = false;
-    std::atomic<bool> in_use = false; ///< the writer may be looking at the Profiler's settings
-    std::atomic<std::uint64_t> tail = 0;
+    std::atomic<bool> has_news = false;  ///< the writer clears it before it looks for them
+    std::atomic<bool> in_use = false;    ///< the writer may be looking at the Profiler's settings
+    std::atomic<std::uint64_t> tail = 0; ///< how many events have been read
     std::atomic<std::uint64_t> spans_dropped = 0; ///< for want of room; the reader resets it
     std::array<std::atomic<std::uint64_t>, 8> ended_elsewhere{}; ///< tokens
     std::size_t index = 0;
 
-    void write(const Event& event) noexcept {
-        const std::uint64_t at = head.load(std::memory_order_relaxed);
-        events[at & mask] = event;
-        // release: the drain must see the event before the index
-        head.store(at + 1, std::memory_order_release);
+    /// Any thread, after a change that the writer must see. Its next event takes the slow path.
+    void interrupt() noexcept {
+        has_news.store(true);
+        limit.store(nullptr);
+    }
+    /// For the writer. Either it sees the news here, or interrupt() comes after and undoes this.
+    void allow_fast_path(const Event* until) noexcept {
+        if (limit.load() != until) {
+            limit.store(until);
+        }
+        if (has_news.load()) {
+            limit.store(nullptr);
+        }
     }
 
-    void push(std::uint64_t token, std::uint32_t site) noexcept {
-        stack[depth++] = {token, this_thread.tag, static_cast<LabelId>(site)};
-        this_thread.tag = static_cast<TagId>(site >> 16U);
+    [[nodiscard]] std::uint32_t depth() const noexcept {
+        return static_cast<std::uint32_t>(top - stack.data());
+    }
+    /// From 0, for the outermost.
+    [[nodiscard]] OpenSpan& open_at(std::uint32_t level) noexcept { return stack[level + 1]; }
+
+    /// How many events lie past `read`, which is a value of `tail`. The lane is never quite full.
+    [[nodiscard]] std::uint64_t unread(std::uint64_t read) const noexcept {
+        return (static_cast<std::uint64_t>(next.load(std::memory_order_acquire) - events) - read) &
+               mask;
+    }
+
+    /// `at` is `next`, and is not the end of `events`.
+    void write_at(Event* at, const Event& event) noexcept {
+        at->ticks = event.ticks;
+        at->allocs = event.allocs;
+        // One store, which the compiler does not find for itself.
+        const std::uint32_t both = std::bit_cast<std::uint32_t>(
+            std::array{static_cast<std::uint16_t>(event.type), event.label});
+        std::memcpy(reinterpret_cast<char*>(at) + offsetof(Event, type), &both, sizeof both);
+        // release: the drain must see the event before the pointer
+        next.store(at + 1, std::memory_order_release);
+    }
+    void write(const Event& event) noexcept {
+        Event* const at = next.load(std::memory_order_relaxed);
+        write_at(at > events + mask ? events : at, event);
+    }
+
+    void push(ThreadState& thread, std::uint64_t token, std::uint32_t site) noexcept {
+        *++top = {token, thread.tag, site};
+        thread.tag = tag_of(site);
+    }
+    void pop(ThreadState& thread) noexcept {
+        thread.tag = top->previous_tag;
+        --top;
     }
 };
 

@@ -1,8 +1,11 @@
 #include "record/lane_reader.hpp"
 
+#include "os/prefetch.hpp"
 #include "stats/arithmetic.hpp"
 
 #include <bit>
+#include <cstddef>
+#include <cstring>
 #include <utility>
 
 namespace perfring::detail {
@@ -17,7 +20,7 @@ bool is_later(std::uint64_t session, std::uint64_t than) noexcept {
 std::size_t LaneReader::look(Lane& lane, std::uint32_t session) noexcept {
     lane_ = &lane;
     tail_ = lane.tail.load(std::memory_order_relaxed);
-    head_ = lane.head.load(std::memory_order_acquire);
+    head_ = tail_ + lane.unread(tail_);
     if (session_ != session) {
         // What an earlier session left is of no use.
         depth_ = 0;
@@ -50,6 +53,9 @@ void LaneReader::count_depths(DepthCounts& counts) const noexcept {
 
 void LaneReader::name_thread(const Drain& drain) noexcept {
     thread_ = frame_thread_ ? 0 : drain.threads.find(lane_->index, name_);
+    for (std::size_t depth = 0; depth < stack_.size(); ++depth) {
+        stack_[depth].child = {thread_, static_cast<std::uint8_t>(depth), 0};
+    }
 }
 
 void LaneReader::resume_open_spans(const Drain& drain) noexcept {
@@ -77,9 +83,9 @@ bool LaneReader::read_untimed(const Drain& drain, const Event& event) noexcept {
     name_ = event.label;
     name_thread(drain);
     // A thread often names itself inside its outermost span, which must stay with its children.
-    if (depth_ > 0) {
-        for (StoredSpan* span = stack_[1].span;
-             span < drain.draft.spans.data() + drain.draft.span_count; ++span) {
+    if (depth_ > 0 && stack_[1].span != &drain.draft.spare) {
+        for (StoredSpan* span = stack_[1].span; span < drain.draft.spans + drain.draft.span_count;
+             ++span) {
             span->thread = thread_;
         }
     }
@@ -120,7 +126,8 @@ bool LaneReader::read_event(const Drain& drain, const Event& event) noexcept {
         const std::uint32_t path = drain.paths.find(stack_[depth_].path, event.label);
         StoredSpan* const span = draft.place_span(path, depth_);
         *span = {*at, *at, path, thread_, static_cast<std::uint8_t>(depth_), 0};
-        stack_[++depth_] = {span, path};
+        stack_[++depth_].span = span;
+        stack_[depth_].path = path;
         draft.sums[path].begin(*at, event.allocs);
     } else if (event.type == EventType::end && depth_ > 0) {
         const Open& open = stack_[depth_--];
@@ -140,12 +147,11 @@ bool LaneReader::read_event(const Drain& drain, const Event& event) noexcept {
     const Event* const end = first + std::min(head_ - tail_, lane_->mask + 1 - offset);
     const std::uint64_t start_ticks = drain.start_ticks;
     const std::uint64_t frame_ticks = drain.ticks;
-    const std::size_t cut_depth = std::min(draft.cut.depth, MAX_DEPTH);
-    const std::uint16_t thread = thread_;
+    const Open* const deepest = &stack_[std::min(draft.cut.depth, MAX_DEPTH)];
     const PathTable::Recent* const recent = drain.paths.recent();
     PathSum* const sums = draft.sums.data();
-    StoredSpan* span = &draft.spans[draft.span_count];
-    std::size_t depth = depth_;
+    StoredSpan* span = draft.spans + draft.span_count;
+    Open* top = &stack_[depth_];
     std::uint64_t last = last_ticks_;
 
     const Event* event = first;
@@ -154,22 +160,27 @@ bool LaneReader::read_event(const Drain& drain, const Event& event) noexcept {
         if (at < last || at > frame_ticks) [[unlikely]] {
             break;
         }
-        if (event->type == EventType::begin && depth < cut_depth) {
-            const std::uint32_t key = PathTable::key_of(stack_[depth].path, event->label);
-            const PathTable::Recent known = recent[PathTable::recent_index(key)];
+        if (event->type == EventType::begin && top < deepest) {
+            const std::uint32_t key = PathTable::key_of(top->path, event->label);
+            const PathTable::Recent& known = recent[PathTable::recent_index(key)];
             if (known.key != key) [[unlikely]] {
                 break;
             }
+            const std::uint32_t path = known.path;
+            // The ring was last here many frames ago, so no cache has it.
+            os::prefetch_to_write(span, 1024);
             span->start_ticks = at;
-            span->path = known.path;
-            span->thread = thread;
-            span->depth = static_cast<std::uint8_t>(depth);
-            span->flags = 0;
-            stack_[++depth] = {span++, known.path};
-            sums[known.path].begin(at, event->allocs);
-        } else if (event->type == EventType::end && depth > 0) [[likely]] {
-            stack_[depth].span->end_ticks = at;
-            sums[stack_[depth--].path].end(at, event->allocs);
+            span->path = path;
+            std::memcpy(reinterpret_cast<char*>(span) + offsetof(StoredSpan, thread), &top->child,
+                        sizeof top->child);
+            ++top;
+            top->span = span++;
+            top->path = path;
+            sums[path].begin(at, event->allocs);
+        } else if (event->type == EventType::end && top != stack_.data()) [[likely]] {
+            top->span->end_ticks = at;
+            sums[top->path].end(at, event->allocs);
+            --top;
         } else {
             break;
         }
@@ -177,8 +188,8 @@ bool LaneReader::read_event(const Drain& drain, const Event& event) noexcept {
     }
     last_allocs_ = event != first ? event[-1].allocs : last_allocs_;
     tail_ += magnitude(event - first);
-    draft.span_count = magnitude(span - draft.spans.data());
-    depth_ = static_cast<std::uint32_t>(depth);
+    draft.span_count = magnitude(span - draft.spans);
+    depth_ = static_cast<std::uint32_t>(top - stack_.data());
     last_ticks_ = last;
 }
 

@@ -48,6 +48,12 @@ private:
     struct Open {
         StoredSpan* span = nullptr;
         std::uint32_t path = 0;
+        /// The last three fields of a StoredSpan inside this one, ready to be copied as one.
+        struct {
+            std::uint16_t thread;
+            std::uint8_t depth;
+            std::uint8_t flags;
+        } child{};
     };
 
     void name_thread(const Drain& drain) noexcept;

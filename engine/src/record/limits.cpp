@@ -17,7 +17,7 @@ std::size_t fixed_bytes(const Config& config) noexcept {
     constexpr std::size_t TABLE_BYTES_A_PATH = 256; // its name, sums, summary and hitch group
     return sizeof(Recorder) + MAX_LANES * sizeof(LaneReader) + MAX_TAGS * sizeof(GrowthWatch) +
            std::max(config.frames, RECENT_FRAMES) * sizeof(StoredFrame) +
-           HitchLog::SLOTS * sizeof(KeptHitch) + config.max_spans * sizeof(StoredSpan) +
+           HitchLog::SLOTS * sizeof(KeptHitch) +
            config.max_paths * (Typicals::BYTES_A_PATH + TABLE_BYTES_A_PATH + sizeof(GroupTally));
 }
 

@@ -71,7 +71,7 @@ void Recorder::start_timing(std::uint32_t session) noexcept {
     const std::uint64_t now = settings_->now();
     const std::uint64_t began_ns = os::steady_ns();
     // What came before is no frame, but spans that are still open must be followed.
-    collector_.collect(session, now, 0);
+    collector_.collect(session, now, 0, *this);
     loss_report_.after_discard();
     if (std::exchange(ever_timed_, true) && change(now, start_ticks_) > 0) {
         start_ns_ += ticks_to_ns(now - start_ticks_, collector_.names.ticks_per_second);
@@ -93,8 +93,8 @@ void Recorder::begin_frame() noexcept {
     if (session != timing_session_) {
         start_timing(session);
     }
-    if (this_thread.gpu != nullptr) {
-        this_thread.gpu->begin_frame(store_.next_seq() + 1);
+    if (this_thread().gpu != nullptr) {
+        this_thread().gpu->begin_frame(store_.next_seq() + 1);
     }
 }
 
@@ -159,7 +159,7 @@ void Recorder::record_frame() noexcept {
     } else {
         activity = evidence.end_frame(frame_ns);
     }
-    collector_.collect(timing_session_, start_ticks_, ticks);
+    collector_.collect(timing_session_, start_ticks_, ticks, *this);
     FrameRecord frame = collector_.finish(frame_ns, evidence.clock_is_real() ? collection_ns_ : 0);
     frame.spans_dropped += loss_report_.after_frame(collector_);
     loss_report_.clock_fault(elapsed < 0 && collector_.faults().clock == 0 ? 1 : 0);
@@ -187,14 +187,20 @@ void Recorder::record_frame() noexcept {
     collection_ns_ = os::steady_ns() - began_ns;
 }
 
+StoredSpan* Recorder::for_detail(std::size_t spans, std::size_t paths) noexcept {
+    const std::scoped_lock lock(mutex_);
+    const std::size_t words = detail_words(spans, paths);
+    // A frame must be judged while it and the two before it still have their spans.
+    const std::uint64_t first_kept = store_.first_to_keep_detail(words);
+    settle_before(first_kept != 0 ? std::min(first_kept + 2, store_.next_seq()) : 0);
+    trace_before(first_kept);
+    return store_.make_room(words);
+}
+
 void Recorder::publish(const FrameRecord& frame, const ThreadActivity& activity) noexcept {
     path_count_ = collector_.paths.size();
     thread_count_ = collector_.threads.size();
-    collector_.threads.name_frame_thread(this_thread.name);
-    // A frame must be judged while it still has its spans.
-    const std::uint64_t first_kept = store_.first_to_keep_detail(frame);
-    settle_before(first_kept);
-    trace_before(first_kept);
+    collector_.threads.name_frame_thread(this_thread().name);
     store_.push(frame, activity);
     totals_.add(frame);
     settings_->frames_ended.store(frame.frame);

@@ -10,6 +10,7 @@
 #include "record/collector.hpp"
 #include "record/cost_gauge.hpp"
 #include "record/diagnostics.hpp"
+#include "record/frame_mutex.hpp"
 #include "record/frame_store.hpp"
 #include "record/gpu_inbox.hpp"
 #include "record/heartbeat.hpp"
@@ -30,7 +31,7 @@
 namespace perfring::detail {
 
 /// What is behind a Profiler, whose comments are its contract.
-class Recorder {
+class Recorder final : DetailRoom {
 public:
     /// Null if there is one already.
     static std::unique_ptr<Recorder> create(const Config& config);
@@ -63,6 +64,7 @@ public:
 private:
     void start_timing(std::uint32_t session) noexcept;
     void record_frame() noexcept;
+    StoredSpan* for_detail(std::size_t spans, std::size_t paths) noexcept override;
     [[nodiscard]] std::optional<HeapCounts> read_heap(const FrameRecord& frame) noexcept;
     /// These four need the lock.
     void publish(const FrameRecord& frame, const ThreadActivity& activity) noexcept;
@@ -116,7 +118,8 @@ private:
     std::atomic<bool> budget_refused_ = false;
 
     // Changed by the frame thread under the lock, and read by others under it.
-    mutable std::mutex mutex_;
+    mutable FrameMutex mutex_;
+    mutable FrameMutex::Polite reading_{mutex_};
     FrameStore store_;
     PerfRing ring_;
     RunTotals totals_;

@@ -13,7 +13,7 @@ namespace perfring::detail {
 
 std::uint64_t Recorder::capture_summary(CaptureData& into, CaptureDetail detail) const {
     RunSummary& summary = into.summary;
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(reading_);
     totals_.write_counts(summary);
     hitches_.write_counts(summary);
     summary.losses = losses_;
@@ -50,7 +50,7 @@ void Recorder::capture_frames(CaptureData& into, CaptureDetail detail,
     into.frame_slots.resize(full ? std::min<std::uint64_t>(wanted, end_seq) : wanted);
     into.frames.reserve(full ? 0 : wanted);
     into.frames.clear();
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock(reading_);
     for (std::uint64_t seq = excess(end_seq, wanted); seq < end_seq; ++seq) {
         if (!store_.has(seq)) {
             // The ring turned over meanwhile, and what is kept must be contiguous.
@@ -76,7 +76,7 @@ void Recorder::capture_hitches(CaptureData& into) const {
     into.hitches.clear();
     for (std::size_t index = 0; index < HitchLog::SLOTS; ++index) {
         std::unique_ptr<OwnedHitch>& slot = into.hitch_slots[index];
-        const std::scoped_lock lock(mutex_);
+        const std::scoped_lock lock(reading_);
         const KeptHitch& kept = hitches_.log().slots()[index];
         // One that ended after the summary was taken is left for the next capture.
         if (kept.serial == 0 ||
@@ -118,7 +118,7 @@ void Recorder::capture(CaptureData& into, CaptureDetail detail) const {
     }
 
     // Names come last, so that they cover whatever has been copied.
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(reading_);
     const auto new_paths = collector_.paths.entries().first(path_count_).subspan(into.paths.size());
     into.paths.insert(into.paths.end(), new_paths.begin(), new_paths.end());
     const auto threads = collector_.threads.entries().first(thread_count_);

@@ -14,7 +14,7 @@ constinit std::atomic<std::uint64_t> spans_without_lane = 0;
 
 namespace {
 
-constinit SpinLock lock;
+constinit SpinLock settings_lock;
 constinit std::atomic<Settings*> current = nullptr;
 constinit std::uint32_t last_generation = 0;
 constinit std::uint32_t last_session = 0;
@@ -32,7 +32,7 @@ Settings::Settings(const Config& config) noexcept
       uses_counter_(config.clock.reader() == nullptr && os::counter_is_trustworthy()) {}
 
 bool Settings::publish() noexcept {
-    const std::scoped_lock guard(lock);
+    const std::scoped_lock guard(settings_lock);
     if (current.load() != nullptr) {
         return false;
     }
@@ -61,14 +61,17 @@ Settings* Settings::published() noexcept {
 }
 
 void Settings::set_recording(bool on) noexcept {
-    const std::scoped_lock guard(lock);
+    const std::scoped_lock guard(settings_lock);
     if (current.load() != this || on == (session() != 0)) {
         return;
     }
     if (on) {
-        last_session = last_session % (NO_SESSION - 1) + 1;
+        last_session = last_session % UINT32_MAX + 1;
     }
     session_.store(on ? last_session : 0);
+    for (Lane* lane : all_lanes()) {
+        lane->interrupt();
+    }
     std::atomic_ref(recording_session).store(session());
 }
 

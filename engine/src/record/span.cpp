@@ -5,6 +5,7 @@
 #include "record/gpu_span_sink.hpp"
 #include "record/writer.hpp"
 
+#include <functional>
 #include <utility>
 
 namespace perfring::detail {
@@ -19,21 +20,23 @@ namespace {
     Writer().close(token);
 }
 
-bool is_fast(const Lane* lane) noexcept {
-    return lane != nullptr &&
-           lane->fast_session.load(std::memory_order_relaxed) == load_relaxed(recording_session);
+bool is_past_limit(const Lane& lane, const Event* at) noexcept {
+    return std::greater_equal{}(at, lane.limit.load(std::memory_order_relaxed));
 }
 
 [[gnu::always_inline]] inline std::uint64_t open(std::uint32_t site) noexcept {
-    Lane* const lane = this_thread.lane;
-    if (!is_fast(lane) || lane->head.load(std::memory_order_relaxed) >= lane->limit ||
-        lane->depth == MAX_DEPTH) [[unlikely]] {
+    ThreadState& thread = this_thread();
+    Lane* const lane = thread.lane;
+    if (lane == nullptr) [[unlikely]] {
+        return open_slowly(site, true);
+    }
+    Event* const at = lane->next.load(std::memory_order_relaxed);
+    if (is_past_limit(*lane, at) || lane->top == &lane->stack.back()) [[unlikely]] {
         return open_slowly(site, true);
     }
     const std::uint64_t token = ++lane->last_token;
-    lane->push(token, site);
-    lane->write(
-        {os::read_counter(), this_thread.allocs, static_cast<LabelId>(site), EventType::begin});
+    lane->push(thread, token, site);
+    lane->write_at(at, {os::read_counter(), thread.allocs, EventType::begin, label_of(site)});
     return token;
 }
 
@@ -59,39 +62,45 @@ std::uint64_t open_named(Text name, bool scoped) noexcept {
 }
 
 void close(std::uint64_t token) noexcept {
-    Lane* const lane = this_thread.lane;
-    if (!is_fast(lane) || lane->depth == 0 || lane->stack[lane->depth - 1].token != token)
-        [[unlikely]] {
+    ThreadState& thread = this_thread();
+    Lane* const lane = thread.lane;
+    if (lane == nullptr) [[unlikely]] {
         close_slowly(token);
         return;
     }
-    this_thread.tag = lane->stack[--lane->depth].previous_tag;
-    lane->write({os::read_counter(), this_thread.allocs, 0, EventType::end});
+    Event* const at = lane->next.load(std::memory_order_relaxed);
+    if (is_past_limit(*lane, at) || lane->top->token != token) [[unlikely]] {
+        close_slowly(token);
+        return;
+    }
+    const std::uint64_t ticks = os::read_counter();
+    lane->pop(thread);
+    lane->write_at(at, {ticks, thread.allocs, EventType::end, 0});
 }
 
 void write_counter(Site& site, double value) noexcept {
-    Writer().counter(static_cast<LabelId>(site_id(site)), value);
+    Writer().counter(label_of(site_id(site)), value);
 }
 
 void write_mark(Site& site) noexcept {
-    Writer().mark(static_cast<LabelId>(site_id(site)));
+    Writer().mark(label_of(site_id(site)));
 }
 
 void set_thread_name(Text name) noexcept {
     const LabelId label = intern_name({name.data, name.size}, SiteKind::mark, NamePool::thread);
-    if (std::exchange(this_thread.name, label) != label && this_thread.lane != nullptr) {
+    if (std::exchange(this_thread().name, label) != label && this_thread().lane != nullptr) {
         Writer().rename();
     }
 }
 
 std::uint64_t open_gpu_site(Site& site) noexcept {
-    GpuSpanSink* const sink = this_thread.gpu;
-    return sink != nullptr ? sink->begin_pass(labels[static_cast<LabelId>(site_id(site))].name) : 0;
+    GpuSpanSink* const sink = this_thread().gpu;
+    return sink != nullptr ? sink->begin_pass(labels[label_of(site_id(site))].name) : 0;
 }
 
 void close_gpu(std::uint64_t token) noexcept {
-    if (this_thread.gpu != nullptr) {
-        this_thread.gpu->end_pass(token);
+    if (this_thread().gpu != nullptr) {
+        this_thread().gpu->end_pass(token);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "record/writer.hpp"
 
 #include "os/system.hpp"
+#include "stats/arithmetic.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -11,28 +12,27 @@ namespace perfring::detail {
 Writer::Writer() noexcept {
     static constinit os::ThreadExitHook exit_hook(retire);
     // A later exit hook may record. The system comes round a few times, but not for ever.
-    if (this_thread.lane == nullptr && this_thread.lanes_retired < 3) {
-        this_thread.lane = take_lane();
-        if (this_thread.lane != nullptr) {
-            exit_hook.arm(this_thread.lane);
+    if (this_thread().lane == nullptr && this_thread().lanes_retired < 3) {
+        this_thread().lane = take_lane();
+        if (this_thread().lane != nullptr) {
+            exit_hook.arm(this_thread().lane);
         }
     }
     // Already in use: the game's clock or allocator has spans of its own, which would never end.
-    reentered_ = this_thread.lane != nullptr && this_thread.lane->in_use.exchange(true);
-    if (this_thread.lane == nullptr || reentered_) {
+    reentered_ = this_thread().lane != nullptr && this_thread().lane->in_use.exchange(true);
+    if (this_thread().lane == nullptr || reentered_) {
         return;
     }
-    lane_ = this_thread.lane;
+    lane_ = this_thread().lane;
+    if (lane_->has_news.load()) {
+        lane_->has_news.store(false);
+    }
     settings_ = Settings::published();
     const std::uint32_t session = settings_ != nullptr ? settings_->session() : 0;
     if (session != 0 && session != lane_->session) {
         join_session(session);
     }
     recording_ = session != 0 && session == lane_->session;
-    const std::uint32_t fast = recording_ && settings_->allows_fast_path() ? session : NO_SESSION;
-    if (lane_->fast_session.load() != fast) {
-        lane_->fast_session.store(fast);
-    }
     close_those_ended_elsewhere();
 }
 
@@ -40,36 +40,39 @@ Writer::~Writer() {
     if (lane_ == nullptr) {
         return;
     }
-    // The fast path stops short of the last eighth, and of the room for every end.
-    const std::uint64_t capacity = lane_->mask + 1;
-    lane_->limit =
-        recording_ && lane_->dropped_depth == 0
-            ? lane_->tail.load(std::memory_order_acquire) + capacity - capacity / 8 - MAX_DEPTH - 4
-            : 0;
+    // The fast path stops short of the last eighth, of the room for every end, and of the turn.
+    const Event* limit = nullptr;
+    if (recording_ && settings_->allows_fast_path() && lane_->dropped_depth == 0) {
+        const std::uint64_t capacity = lane_->mask + 1;
+        const Event* const next = lane_->next.load(std::memory_order_relaxed);
+        const std::uint64_t room = excess(capacity - capacity / 8 - MAX_DEPTH - 4, unread());
+        limit = next + std::min(room, capacity - magnitude(next - lane_->events));
+    }
+    lane_->allow_fast_path(limit);
     lane_->in_use.store(false, std::memory_order_release);
 }
 
 void Writer::retire(void* lane) {
     {
         Writer writer;
-        while (writer.lane_ != nullptr && writer.lane_->depth > 0) {
-            writer.count(Fault::missing_end, writer.lane_->stack[writer.lane_->depth - 1].label);
+        while (writer.lane_ != nullptr && writer.lane_->depth() > 0) {
+            writer.count(Fault::missing_end, writer.lane_->top->label());
             writer.pop();
         }
     }
-    this_thread.lane = nullptr;
-    ++this_thread.lanes_retired;
+    this_thread().lane = nullptr;
+    ++this_thread().lanes_retired;
     Lane& retired = *static_cast<Lane*>(lane);
     retired.session = 0;
-    retired.fast_session.store(NO_SESSION);
+    retired.interrupt();
     retired.taken.store(false, std::memory_order_release);
 }
 
 void Writer::join_session(std::uint32_t session) noexcept {
     // What is open began unseen by this session's reader, so it ends unseen too.
-    for (std::uint32_t depth = 0; depth < lane_->depth; ++depth) {
-        if ((lane_->stack[depth].token & SLOW_TOKEN) == 0) {
-            lane_->stack[depth].token |= SLOW_TOKEN;
+    for (std::uint32_t depth = 0; depth < lane_->depth(); ++depth) {
+        if ((lane_->open_at(depth).token & SLOW_TOKEN) == 0) {
+            lane_->open_at(depth).token |= SLOW_TOKEN;
             lane_->slow_stack[depth] = {};
         }
         SlowSpan& span = lane_->slow_stack[depth];
@@ -85,7 +88,7 @@ void Writer::join_session(std::uint32_t session) noexcept {
         lane_->generation.store(settings_->generation(), std::memory_order_release);
     }
     if (has_room(1)) {
-        lane_->write({session, this_thread.allocs, this_thread.name, EventType::hello});
+        lane_->write({session, this_thread().allocs, EventType::hello, this_thread().name});
         lane_->session = session;
     }
 }
@@ -98,16 +101,18 @@ void Writer::close_those_ended_elsewhere() noexcept {
     }
 }
 
+std::uint64_t Writer::unread() const noexcept {
+    return lane_->unread(lane_->tail.load(std::memory_order_acquire));
+}
+
 bool Writer::has_room(std::uint64_t events) const noexcept {
-    const std::uint64_t used =
-        lane_->head.load(std::memory_order_relaxed) - lane_->tail.load(std::memory_order_acquire);
-    return used + lane_->depth + events <= lane_->mask + 1;
+    return unread() + lane_->depth() + events <= lane_->mask;
 }
 
 SlowSpan Writer::top() const noexcept {
-    const std::uint32_t depth = lane_->depth - 1;
-    return (lane_->stack[depth].token & SLOW_TOKEN) != 0 ? lane_->slow_stack[depth]
-                                                         : SlowSpan{.recorded = true};
+    const std::uint32_t depth = lane_->depth() - 1;
+    return (lane_->open_at(depth).token & SLOW_TOKEN) != 0 ? lane_->slow_stack[depth]
+                                                           : SlowSpan{.recorded = true};
 }
 
 void Writer::count(Fault fault, LabelId label) noexcept {
@@ -117,14 +122,14 @@ void Writer::count(Fault fault, LabelId label) noexcept {
 }
 
 void Writer::close_forgotten(LabelId label, std::uint64_t frame) noexcept {
-    std::uint32_t first = lane_->depth;
-    while (first > 0 && lane_->stack[first - 1].label == label &&
-           (lane_->stack[first - 1].token & SLOW_TOKEN) != 0 &&
+    std::uint32_t first = lane_->depth();
+    while (first > 0 && lane_->open_at(first - 1).label() == label &&
+           (lane_->open_at(first - 1).token & SLOW_TOKEN) != 0 &&
            !lane_->slow_stack[first - 1].scoped) {
         --first;
     }
-    if (first < lane_->depth && frame >= lane_->slow_stack[first].frame + 2) {
-        while (lane_->depth > first) {
+    if (first < lane_->depth() && frame >= lane_->slow_stack[first].frame + 2) {
+        while (lane_->depth() > first) {
             count(Fault::missing_end, label);
             pop();
         }
@@ -136,12 +141,12 @@ std::uint64_t Writer::open(std::uint32_t site, bool scoped) noexcept {
         spans_without_lane += lane_ == nullptr && !reentered_ ? 1 : 0;
         return 0;
     }
-    const auto label = static_cast<LabelId>(site);
+    const auto label = label_of(site);
     SlowSpan span{.scoped = scoped, .frame = settings_->frames_ended.load()};
     if (!scoped) {
         close_forgotten(label, span.frame);
     }
-    if (lane_->depth == MAX_DEPTH) {
+    if (lane_->depth() == MAX_DEPTH) {
         count(Fault::too_deep, label);
         return 0;
     }
@@ -149,7 +154,7 @@ std::uint64_t Writer::open(std::uint32_t site, bool scoped) noexcept {
     const SiteKind kind = labels[label].kind;
     if (kind != SiteKind::asset) {
         // The deeper the span, the less of the last eighth it may use, so outer ones are kept.
-        const std::uint64_t reserve = (lane_->mask + 1) / 64 * std::min(lane_->depth, 8U);
+        const std::uint64_t reserve = (lane_->mask + 1) / 64 * std::min(lane_->depth(), 8U);
         span.recorded = recording_ && lane_->dropped_depth == 0 && has_room(reserve + 2);
         span.dropped = !span.recorded;
     }
@@ -159,10 +164,10 @@ std::uint64_t Writer::open(std::uint32_t site, bool scoped) noexcept {
     }
     if (settings_->heap.follows_spans()) {
         span.entered_generation = settings_->generation();
-        span.entered_previous = settings_->heap.enter(static_cast<TagId>(site >> 16U));
+        span.entered_previous = settings_->heap.enter(tag_of(site));
     }
     if (span.recorded) {
-        lane_->write({settings_->now(), this_thread.allocs, label, EventType::begin});
+        lane_->write({settings_->now(), this_thread().allocs, EventType::begin, label});
         if (kind == SiteKind::wait && !lane_->in_wait) {
             lane_->in_wait = span.outermost_wait = true;
             if (settings_->frame_lane.load() == lane_) {
@@ -170,8 +175,8 @@ std::uint64_t Writer::open(std::uint32_t site, bool scoped) noexcept {
             }
         }
     }
-    lane_->slow_stack[lane_->depth] = span;
-    lane_->push(++lane_->last_token | SLOW_TOKEN, site);
+    lane_->slow_stack[lane_->depth()] = span;
+    lane_->push(this_thread(), ++lane_->last_token | SLOW_TOKEN, site);
     return lane_->last_token;
 }
 
@@ -184,20 +189,20 @@ void Writer::pop() noexcept {
         }
     }
     if (span.recorded && recording_) {
-        lane_->write({settings_->now(), this_thread.allocs, 0, EventType::end});
+        lane_->write({settings_->now(), this_thread().allocs, EventType::end, 0});
     }
     if (settings_ != nullptr && span.entered_generation == settings_->generation()) {
         settings_->heap.leave(span.entered_previous);
     }
     lane_->dropped_depth -= span.dropped ? 1 : 0;
-    this_thread.tag = lane_->stack[--lane_->depth].previous_tag;
+    lane_->pop(this_thread());
 }
 
 bool Writer::close_own(std::uint64_t token) noexcept {
-    for (std::uint32_t depth = lane_->depth; depth-- > 0;) {
-        if ((lane_->stack[depth].token & ~SLOW_TOKEN) == token) {
-            while (lane_->depth > depth + 1) {
-                count(Fault::missing_end, lane_->stack[lane_->depth - 1].label);
+    for (std::uint32_t depth = lane_->depth(); depth-- > 0;) {
+        if ((lane_->open_at(depth).token & ~SLOW_TOKEN) == token) {
+            while (lane_->depth() > depth + 1) {
+                count(Fault::missing_end, lane_->top->label());
                 pop();
             }
             pop();
@@ -233,7 +238,7 @@ void Writer::close(std::uint64_t token) noexcept {
             break;
         }
     }
-    owner.fast_session.store(NO_SESSION);
+    owner.interrupt();
 }
 
 void Writer::write_value(const Event& event) noexcept {
@@ -246,33 +251,33 @@ void Writer::write_value(const Event& event) noexcept {
 
 void Writer::counter(LabelId label, double value) noexcept {
     if (recording_) {
-        write_value({std::bit_cast<std::uint64_t>(value), 0, label, EventType::counter});
+        write_value({std::bit_cast<std::uint64_t>(value), 0, EventType::counter, label});
     }
 }
 
 void Writer::mark(LabelId label) noexcept {
     if (recording_) {
-        write_value({settings_->now(), this_thread.allocs, label, EventType::mark});
+        write_value({settings_->now(), this_thread().allocs, EventType::mark, label});
     }
 }
 
 void Writer::rename() noexcept {
     if (recording_) {
-        write_value({0, 0, this_thread.name, EventType::rename});
+        write_value({0, 0, EventType::rename, this_thread().name});
     }
 }
 
 std::uint32_t Writer::detach_unscoped() noexcept {
     std::uint32_t recorded = 0;
-    while (lane_ != nullptr && lane_->depth > 0 && !top().scoped) {
-        const OpenSpan& open = lane_->stack[lane_->depth - 1];
+    while (lane_ != nullptr && lane_->depth() > 0 && !top().scoped) {
+        const OpenSpan& open = *lane_->top;
         // A free slot has the lowest token of all, and failing that the oldest span has.
         LongSpan& slot = *std::ranges::min_element(lane_->long_spans, {}, &LongSpan::token);
         if (slot.token != 0) {
             count(Fault::missing_end, slot.label);
         }
-        slot = {open.token & ~SLOW_TOKEN, open.label};
-        recorded += std::exchange(lane_->slow_stack[lane_->depth - 1].recorded, false) ? 1U : 0U;
+        slot = {open.token & ~SLOW_TOKEN, open.label()};
+        recorded += std::exchange(lane_->slow_stack[lane_->depth() - 1].recorded, false) ? 1U : 0U;
         pop();
     }
     return recorded;

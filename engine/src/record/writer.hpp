@@ -37,6 +37,7 @@ private:
     /// A span from begin_span() that opens inside itself two frames on is not recursion, but a loop
     /// that forgot an end and would nest ever deeper.
     void close_forgotten(LabelId label, std::uint64_t frame) noexcept;
+    [[nodiscard]] std::uint64_t unread() const noexcept;
     [[nodiscard]] bool has_room(std::uint64_t events) const noexcept;
     [[nodiscard]] SlowSpan top() const noexcept;
     void pop() noexcept;

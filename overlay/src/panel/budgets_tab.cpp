@@ -10,14 +10,14 @@
 namespace perfring::detail {
 namespace {
 
-constexpr std::array<Column, 8> COLUMNS = {{{"budget"},
-                                            {"result", 6},
-                                            {"metric", 4},
-                                            {"now", 6},
-                                            {"limit", 6},
-                                            {"measured", 6},
-                                            {"target", 6},
-                                            {"unit", 4}}};
+constexpr std::array<Column, 8> BUDGET_COLUMNS = {{{"budget"},
+                                                   {"result", 6},
+                                                   {"metric", 4},
+                                                   {"now", 6},
+                                                   {"limit", 6},
+                                                   {"measured", 6},
+                                                   {"target", 6},
+                                                   {"unit", 4}}};
 
 Cell optional_cell(std::optional<double> value) {
     return value ? number_cell(*value) : Cell{std::string(NO_DATA), -1, LABEL};
@@ -62,7 +62,7 @@ void BudgetsTab::draw(const View& view) {
     show_at_right(Line("Over ", Count{view.capture.frames().size(), "frame", "frames"},
                        "; hitches over the whole run. The limit is the target, or a tenth over "
                        "what was measured."));
-    table_.draw("budgets", COLUMNS, filter_.text());
+    table_.draw("budgets", BUDGET_COLUMNS, filter_.text());
 }
 
 } // namespace perfring::detail

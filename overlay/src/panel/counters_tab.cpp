@@ -11,7 +11,7 @@
 namespace perfring::detail {
 namespace {
 
-constexpr std::array<Column, 5> COLUMNS = {
+constexpr std::array<Column, 5> COUNTER_COLUMNS = {
     {{"counter"}, {"last", 5.2F}, {"min", 5.2F}, {"p50", 5.2F}, {"max", 5.2F}}};
 constexpr std::array<Column, 3> MARK_COLUMNS = {{{"mark"}, {"frame", 5.2F}, {"at", 5.2F}}};
 
@@ -56,7 +56,8 @@ void CountersTab::draw(const View& view) {
     }
     begin_child("tables", {std::min(em(34), ImGui::GetContentRegionAvail().x * 0.6F), 0});
     filter_.draw();
-    table_.draw("counters", COLUMNS, filter_.text(), ImGui::GetContentRegionAvail().y * 0.55F);
+    table_.draw("counters", COUNTER_COLUMNS, filter_.text(),
+                ImGui::GetContentRegionAvail().y * 0.55F);
     marks_.draw("marks", MARK_COLUMNS, filter_.text());
     ImGui::EndChild();
 

@@ -10,13 +10,13 @@
 namespace perfring::detail {
 namespace {
 
-constexpr std::array<Column, 7> COLUMNS = {{{"time"},
-                                            {"frames", 6},
-                                            {"p50 ms", 5},
-                                            {"p95 ms", 5},
-                                            {"p99 ms", 5},
-                                            {"max ms", 5},
-                                            {"over budget", 6.5F}}};
+constexpr std::array<Column, 7> SECTION_COLUMNS = {{{"time"},
+                                                    {"frames", 6},
+                                                    {"p50 ms", 5},
+                                                    {"p95 ms", 5},
+                                                    {"p99 ms", 5},
+                                                    {"max ms", 5},
+                                                    {"over budget", 6.5F}}};
 
 Row stats_row(std::string_view name, const TimeStats& stats,
               std::optional<std::uint64_t> over_budget = {}) {
@@ -124,7 +124,7 @@ void DistributionTab::draw(const View& view) {
     }
     draw_histogram(view, std::max(ImGui::GetContentRegionAvail().y * 0.48F, em(6)));
     show_wrapped(rates_);
-    table_.draw("times", COLUMNS);
+    table_.draw("times", SECTION_COLUMNS);
 }
 
 } // namespace perfring::detail

@@ -13,14 +13,14 @@
 namespace perfring::detail {
 namespace {
 
-constexpr std::array<Column, 8> COLUMNS = {{{"tag"},
-                                            {"class", 4},
-                                            {"live", 6},
-                                            {"blocks", 6},
-                                            {"peak", 6},
-                                            {"allocs/frame", 6.5F},
-                                            {"grew by", 6.5F},
-                                            {"in blocks", 5.5F}}};
+constexpr std::array<Column, 8> TAG_COLUMNS = {{{"tag"},
+                                                {"class", 4},
+                                                {"live", 6},
+                                                {"blocks", 6},
+                                                {"peak", 6},
+                                                {"allocs/frame", 6.5F},
+                                                {"grew by", 6.5F},
+                                                {"in blocks", 5.5F}}};
 
 template <class Entry>
 auto by_tag(const std::vector<Entry>& entries) {
@@ -132,8 +132,8 @@ void HeapTab::draw(const View& view) {
         show_wrapped(text, OVER_BUDGET);
     }
     draw_toolbar(now);
-    table_.draw(baseline_ ? "changed tags" : "tags", std::span(COLUMNS).first(baseline_ ? 8 : 6),
-                filter_.text());
+    table_.draw(baseline_ ? "changed tags" : "tags",
+                std::span(TAG_COLUMNS).first(baseline_ ? 8 : 6), filter_.text());
 }
 
 } // namespace perfring::detail

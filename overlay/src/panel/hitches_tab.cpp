@@ -12,14 +12,14 @@
 namespace perfring::detail {
 namespace {
 
-constexpr std::array<Column, 8> COLUMNS = {{{"span"},
-                                            {"self ms", 4},
-                                            {"typical", 4},
-                                            {"change", 4},
-                                            {"calls", 4},
-                                            {"typical", 3.6F},
-                                            {"allocs", 4.6F},
-                                            {"typical", 3.6F}}};
+constexpr std::array<Column, 8> CHANGE_COLUMNS = {{{"span"},
+                                                   {"self ms", 4},
+                                                   {"typical", 4},
+                                                   {"change", 4},
+                                                   {"calls", 4},
+                                                   {"typical", 3.6F},
+                                                   {"allocs", 4.6F},
+                                                   {"typical", 3.6F}}};
 
 std::uint64_t frame_to_show(const View& view, std::uint64_t newest_frame) {
     if (view.selection.is_frame()) {
@@ -162,7 +162,7 @@ void HitchesTab::draw_frame(const View& view, const FrameRecord& frame, const Hi
         draw_neighbours(view, *hitch, frame.frame);
     }
     timeline_.draw(view, frame, ImGui::GetContentRegionAvail().y * 0.62F);
-    table_.draw("changes", COLUMNS);
+    table_.draw("changes", CHANGE_COLUMNS);
 }
 
 void HitchesTab::draw(const View& view) {

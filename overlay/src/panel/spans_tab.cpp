@@ -10,15 +10,15 @@
 namespace perfring::detail {
 namespace {
 
-constexpr std::array<Column, 9> COLUMNS = {{{"span"},
-                                            {"p50 ms", 4.5F},
-                                            {"p95 ms", 4.5F},
-                                            {"max ms", 4.5F},
-                                            {"self p50", 4.5F},
-                                            {"self p95", 4.5F},
-                                            {"calls/frame", 6},
-                                            {"allocs/frame", 6},
-                                            {"run's max", 5.5F}}};
+constexpr std::array<Column, 9> SPAN_COLUMNS = {{{"span"},
+                                                 {"p50 ms", 4.5F},
+                                                 {"p95 ms", 4.5F},
+                                                 {"max ms", 4.5F},
+                                                 {"self p50", 4.5F},
+                                                 {"self p95", 4.5F},
+                                                 {"calls/frame", 6},
+                                                 {"allocs/frame", 6},
+                                                 {"run's max", 5.5F}}};
 
 /// The row that other threads' paths are under.
 constexpr std::uint32_t OTHER_THREADS = UINT32_MAX;
@@ -34,7 +34,7 @@ void SpansTab::load(const View& view) {
         const PathInfo& path = paths[figures.path];
         if (!path.frame_thread && !std::exchange(has_other_threads, true)) {
             rows.push_back({.name = "Other threads, added up",
-                            .cells = std::vector<Cell>(COLUMNS.size() - 1, {"", -2}),
+                            .cells = std::vector<Cell>(SPAN_COLUMNS.size() - 1, {"", -2}),
                             .id = OTHER_THREADS,
                             .colour = LABEL});
         }
@@ -69,7 +69,7 @@ void SpansTab::draw(const View& view) {
                       ? Line("Time a frame, over the ", Grouped{frames_with_spans_}, " of ",
                              Count{frames, "frame", "frames"}, " that have spans")
                       : Line("Time a frame, over the ", which, Count{frames, "frame", "frames"}));
-    table_.draw("spans", COLUMNS, filter_.text());
+    table_.draw("spans", SPAN_COLUMNS, filter_.text());
 }
 
 } // namespace perfring::detail

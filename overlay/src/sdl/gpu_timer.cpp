@@ -18,8 +18,8 @@ GpuTimer::GpuTimer(const Gl& gl, Profiler& profiler) noexcept
 }
 
 GpuTimer::~GpuTimer() {
-    if (this_thread.gpu == this) {
-        this_thread.gpu = nullptr;
+    if (this_thread().gpu == this) {
+        this_thread().gpu = nullptr;
     }
     if (SDL_GL_GetCurrentContext() == context_) {
         for (const Slot& slot : slots_) {
@@ -103,7 +103,7 @@ void GpuTimer::deliver(Slot& slot) noexcept {
 }
 
 void GpuTimer::end_frame() noexcept {
-    this_thread.gpu = this;
+    this_thread().gpu = this;
     const Slot* const ended = std::exchange(open_, nullptr);
     if (ended != nullptr) {
         stamp(ended->queries[1]);

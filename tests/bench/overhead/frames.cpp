@@ -46,29 +46,70 @@ void spin(std::chrono::microseconds time) {
 }
 
 /// All threads' CPU time a frame, over half a second at a true 60 fps, so that the background
-/// threads wake as often as they do in a game.
+/// threads wake as often as they do in a game. The game's own 4 ms of work are left out.
 double play_at_60_fps(perfring::Profiler* profiler) {
     constexpr int FRAMES = 30;
     Clock::time_point next = Clock::now();
-    return time_ns(
-               [&] {
-                   for (int frame = 0; frame < FRAMES; ++frame) {
-                       allocate(profiler != nullptr);
-                       if (profiler != nullptr) {
-                           record_spans(1000);
+    double game_ns = 0;
+    const auto frame = [&] {
+        game_ns += time_ns([] { spin(std::chrono::milliseconds(4)); }, CLOCK_THREAD_CPUTIME_ID);
+        allocate(profiler != nullptr);
+        if (profiler != nullptr) {
+            record_spans(1000);
+        }
+        {
+            PERFRING_WAIT("present");
+            std::this_thread::sleep_until(next += std::chrono::nanoseconds(16'666'667));
+        }
+        if (profiler != nullptr) {
+            profiler->end_frame();
+        }
+    };
+    const double ns = time_ns(
+        [&] {
+            for (int count = 0; count < FRAMES; ++count) {
+                frame();
+            }
+        },
+        CLOCK_PROCESS_CPUTIME_ID);
+    return (ns - game_ns) / FRAMES;
+}
+
+Series difference(const Series& a, const Series& b) {
+    Series differences(a.size());
+    std::ranges::transform(a, b, differences.begin(), std::minus{});
+    return differences;
+}
+
+/// Frames back to back. The flush has the trace thread do its share within the sample.
+void measure_warm_frame(const Scratch& scratch) {
+    constexpr int FRAMES = 100;
+    perfring::Profiler profiler({.trace_path = scratch.folder + "/warm.jsonl"});
+    const auto play = [&](bool recorded) {
+        profiler.set_debug_tools(recorded);
+        profiler.begin_frame();
+        return time_ns(
+                   [&] {
+                       for (int frame = 0; frame < FRAMES; ++frame) {
+                           allocate(recorded);
+                           record_spans(recorded ? 1000 : 0);
+                           {
+                               PERFRING_WAIT("present");
+                           }
+                           profiler.end_frame();
                        }
-                       {
-                           PERFRING_WAIT("present");
-                           std::this_thread::sleep_until(next +=
-                                                         std::chrono::nanoseconds(16'666'667));
-                       }
-                       if (profiler != nullptr) {
-                           profiler->end_frame();
-                       }
-                   }
-               },
-               CLOCK_PROCESS_CPUTIME_ID) /
-           FRAMES;
+                       profiler.flush();
+                   },
+                   CLOCK_PROCESS_CPUTIME_ID) /
+               FRAMES;
+    };
+    auto ns = sample(
+        100, {{"bare", [&] { return play(false); }}, {"recorded", [&] { return play(true); }}});
+    const perfring::Losses lost = profiler.capture().summary().losses;
+    require(profiler.current_frame() > 10'000 && lost.spans + lost.trace_records == 0,
+            "frames were lost");
+    row("1,000 spans and 1,000 allocations, with a trace, in % of 60 fps",
+        scaled(difference(ns["recorded"], ns["bare"]), FRAME_PERCENT), 0.5);
 }
 
 /// An ImGui with no renderer.
@@ -109,6 +150,7 @@ double draw_for_half_a_second(perfring::Profiler& profiler, perfring::Overlay& o
 
 void measure_frame() {
     const Scratch scratch;
+    measure_warm_frame(scratch);
     double own_figure_ns = 0;
     const Work recorded = [&] {
         perfring::Profiler profiler({.trace_path = scratch.folder + "/trace.jsonl"});
@@ -127,10 +169,8 @@ void measure_frame() {
     auto ns = sample(10, {{"bare", [] { return play_at_60_fps(nullptr); }},
                           {"recorded", recorded},
                           {"own", [&] { return own_figure_ns; }}});
-    Series added(ns["bare"].size());
-    std::ranges::transform(ns["recorded"], ns["bare"], added.begin(), std::minus{});
-    row("1,000 spans and 1,000 allocations, with a trace, in % of 60 fps",
-        scaled(added, FRAME_PERCENT), 0.5);
+    const Series added = difference(ns["recorded"], ns["bare"]);
+    row("The same at a true 60 fps, where the caches go cold", scaled(added, FRAME_PERCENT), 0.5);
     row("perfring's own figure for that", scaled(ns["own"], FRAME_PERCENT));
     row("The gap between the two, as a share of the first",
         {std::abs(perfring::summarize(ratio(ns["own"], added)).median - 1)}, 0.25);

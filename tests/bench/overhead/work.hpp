@@ -32,7 +32,7 @@ inline double clock_ns(clockid_t clock) noexcept {
 }
 
 template <class Work>
-double time_ns(Work work, clockid_t clock = CLOCK_MONOTONIC) {
+double time_ns(const Work& work, clockid_t clock = CLOCK_MONOTONIC) {
     const double start_ns = clock_ns(clock);
     work();
     return clock_ns(clock) - start_ns;

@@ -24,7 +24,7 @@ std::string frame_line(int frame, double time_ms, const std::string& more = {}) 
            std::to_string(ms(time_ms)) + "}" + more + "}\n";
 }
 
-ReadResult read_text(const std::string& text, const ReadOptions& options = {}) {
+ReadResult read_trace(const std::string& text, const ReadOptions& options = {}) {
     return read_file(Scratch().with(text), options);
 }
 
@@ -103,7 +103,7 @@ TEST_CASE("a run that is saved from memory has the same figures, verdicts and fr
         rig.pass(static_cast<double>(random() % 1000) / 999);
     });
     const Capture& live = rig.settled();
-    const ReadResult loaded = read_text(trace_of(live));
+    const ReadResult loaded = read_trace(trace_of(live));
     CHECK((loaded.error.empty() && loaded.warnings.empty()));
     CHECK(described(loaded.capture, true) == described(live, true));
     CHECK(loaded.capture.summary().frames == 500);
@@ -129,7 +129,7 @@ TEST_CASE("a named Stats is in a streamed trace and in a saved one") {
         rig.repeat(30, [&] { audio.record(std::chrono::nanoseconds(200)); });
         saved = trace_of(rig.settled());
     }
-    for (const ReadResult& result : {read_file(scratch.path()), read_text(saved)}) {
+    for (const ReadResult& result : {read_file(scratch.path()), read_trace(saved)}) {
         REQUIRE(result.capture.latencies().size() == 1);
         CHECK(result.capture.latencies()[0].time.p95_ns == 200);
         CHECK(has(detail::text_report(result.capture), "Stats: audio"));
@@ -152,7 +152,7 @@ TEST_CASE("the last snapshot is of the last frame, and not of what was left afte
 TEST_CASE("a hitch whose verdict was never written is judged from its frames") {
     std::string text = fixture_text();
     const std::size_t line = text.find(R"({"kind":"hitch")");
-    const ReadResult result = read_text(text.erase(line, text.find('\n', line) - line));
+    const ReadResult result = read_trace(text.erase(line, text.find('\n', line) - line));
     CHECK(result.capture.summary().hitches == 1);
     CHECK(result.capture.hitches()[0].suspect == "update/ai");
     CHECK(result.capture.hitches()[0].cause == "unknown");
@@ -173,7 +173,7 @@ TEST_CASE("a gap between frames is no frame when the Chrome export is read back"
     rig.frames(30, 16);
     std::ostringstream chrome;
     detail::write_chrome(chrome, rig.settled());
-    const RunSummary back = read_text(chrome.str()).capture.summary();
+    const RunSummary back = read_trace(chrome.str()).capture.summary();
     CHECK((back.frames == 60 && back.frame.max_ns == ms(16)));
 }
 
@@ -197,7 +197,7 @@ TEST_CASE("a trace with no verdicts is judged from its frames whatever else is i
                                ? R"(,"spans":[[1,0,0,45000000,0],[2,0,0,41000000,0]])"
                                : R"(,"new":null,"spans":[[1,0,0,5000000,0],[2,0,0,1000000,0]])");
     }
-    const ReadResult result = read_text(text);
+    const ReadResult result = read_trace(text);
     REQUIRE(result.capture.hitches().size() == 1);
     CHECK(result.capture.hitches()[0].text == "Frame 25 took 50.0 ms (typical 10.0): +40.0 ms in "
                                               "update/ai, cause unknown; 1 call, typical 1");
@@ -214,7 +214,7 @@ TEST_CASE("a trace that is cut anywhere gives what came before") {
              (at = whole_lines.find(R"({"kind":"frame")", at + 1)) != std::string::npos;) {
             ++frames;
         }
-        const ReadResult result = read_text(cut);
+        const ReadResult result = read_trace(cut);
         REQUIRE(result.error.empty());
         REQUIRE_FALSE(result.warnings.empty());
         REQUIRE(result.capture.summary().frames ==
@@ -238,14 +238,14 @@ TEST_CASE("damage is named with its line and what came before is kept") {
          "it is past the limit of a million names"},
         {HEADER, "a second run starts here"},
     }));
-    const ReadResult result = read_text(HEADER + frame_line(1, 10) + line + frame_line(3, 10));
+    const ReadResult result = read_trace(HEADER + frame_line(1, 10) + line + frame_line(3, 10));
     INFO(result.error);
     CHECK(has(result.error, "trace.jsonl: line 3: " + cause));
     CHECK(result.capture.summary().frames == 1);
 }
 
 TEST_CASE("a newer version is refused by name") {
-    CHECK(has(read_text("{\"kind\":\"header\",\"version\":2}\n").error,
+    CHECK(has(read_trace("{\"kind\":\"header\",\"version\":2}\n").error,
               "a trace of version 2, and this perfring reads up to version 1"));
 }
 
@@ -264,11 +264,11 @@ TEST_CASE("the exports can be read back") {
     detail::write_csv(csv, original.capture);
     CHECK(has(csv.str(),
               "\n22,336.000000,56.000000,50.000000,4.000000,hitch,4096,0,56.000000,1234.5\n"));
-    CHECK(read_text(csv.str()).capture.summary().gpu.p50_ns == ms(4));
+    CHECK(read_trace(csv.str()).capture.summary().gpu.p50_ns == ms(4));
 
     std::ostringstream chrome;
     detail::write_chrome(chrome, original.capture);
-    const ReadResult back = read_text(chrome.str());
+    const ReadResult back = read_trace(chrome.str());
     REQUIRE(back.capture.frames().size() == 26);
     CHECK(back.capture.frames()[21].spans[1].name == "ai");
     CHECK(back.capture.frames()[21].spans[1].ns == ms(50));
@@ -291,7 +291,7 @@ TEST_CASE("no change of a few bytes to a file does worse than an error") {
                 text.replace(std::min(digit, text.size()), random() % 2,
                              scraps[random() % (round % 2 == 0 ? 4 : scraps.size())]);
             }
-            const ReadResult result = read_text(text);
+            const ReadResult result = read_trace(text);
             std::ostringstream out;
             detail::write_chrome(out, result.capture);
             REQUIRE_FALSE(has(detail::text_report(result.capture) + result.error, "\x1B"));

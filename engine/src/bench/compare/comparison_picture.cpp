@@ -48,8 +48,8 @@ void draw_bars(Drawing& drawing, const Shares& shares, double top, Rgb colour) {
         }
     }
     if (shares[BINS] > 0) {
-        drawing.text(GRAPH.right + 65, GRAPH.bottom + (colour == BEFORE ? 34 : 58), SMALL_TEXT,
-                     colour, Word(Fixed{shares[BINS], 2}, '%'), Anchor::middle);
+        drawing.text(GRAPH.right + 65, GRAPH.bottom + (colour == BEFORE ? 34.0F : 58.0F),
+                     SMALL_TEXT, colour, Word(Fixed{shares[BINS], 2}, '%'), Anchor::middle);
     }
 }
 

@@ -26,7 +26,7 @@ constexpr char SCRIPT[] = {
 /// These keep a page to a few megabytes.
 constexpr std::size_t MOST_HITCHES = 100;
 constexpr std::size_t MOST_SPANS = 1500;
-constexpr std::uint32_t MOST_ROWS = 200;
+constexpr std::uint32_t MOST_LANE_ROWS = 200;
 
 Json& write_ms(Json& json, std::uint64_t ns, int decimals) {
     return json.word(Word(Ms{ns, decimals}));
@@ -89,9 +89,10 @@ std::string write_timeline(Json& json, const Capture& capture, const FrameRecord
         row_count += std::exchange(row, row_count);
         json.row(Line(Printable{capture.threads()[thread]}).view(), row);
     }
-    std::erase_if(
-        spans, [&](const SpanEvent& span) { return rows[span.thread] + span.depth >= MOST_ROWS; });
-    json.close(']').field("rows", std::min(row_count, MOST_ROWS));
+    std::erase_if(spans, [&](const SpanEvent& span) {
+        return rows[span.thread] + span.depth >= MOST_LANE_ROWS;
+    });
+    json.close(']').field("rows", std::min(row_count, MOST_LANE_ROWS));
     write_ms(json.key("ms"), frame != nullptr ? frame->times.frame_ns : 0, 4);
     json.list("spans", spans, [&](const SpanEvent& span) {
         paths.insert(span.path);
