@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
-project(perfring VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A profiler that lives inside a game")
+project(perfring LANGUAGES CXX DESCRIPTION "A profiler that lives inside a game")
+# Given to project(), it would become the version of a game that has none.
+set(PROJECT_VERSION 0.1.0)
 
 option(PERFRING_ENABLED "Off, perfring compiles out of the game" ON)
 option(PERFRING_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -17,7 +19,10 @@ endif()
 set(CMAKE_UNITY_BUILD ${PERFRING_UNITY_BUILD})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-include(GNUInstallDirs)
+# It fills the cache with settings, which a game's own build would see.
+if(PERFRING_INSTALL OR PERFRING_BUILD_TOOLS OR PERFRING_BUILD_DEMO)
+    include(GNUInstallDirs)
+endif()
 include(engine/cmake/targets.cmake)
 
 add_subdirectory(engine)
@@ -26,6 +31,7 @@ if(PERFRING_BUILD_DEMO)
     add_subdirectory(demo)
 endif()
 if(PERFRING_BUILD_TESTS AND PERFRING_ENABLED)
+    enable_language(C)
     enable_testing()
     add_subdirectory(tests)
 endif()

@@ -1,23 +1,37 @@
 # What works on plain values, and so stays when the rest is compiled out.
 set(value_sources src/heap/diff.cpp src/stats/percentile.cpp src/stats/text.cpp)
 
-perfring_library(disabled engine STATIC ${value_sources} src/disabled/core.cpp
-    src/disabled/measuring.cpp)
+perfring_library(disabled engine STATIC ${value_sources} src/c/profiler.cpp src/c/report.cpp
+    src/disabled/core.cpp src/disabled/measuring.cpp)
 target_compile_definitions(perfring_disabled PUBLIC PERFRING_DISABLED)
 if(NOT PERFRING_ENABLED)
     perfring_compiled_out(core heap report bench)
     return()
 endif()
 
+if(WIN32)
+    set(system_sources src/os/windows.cpp src/os/windows_threads.cpp)
+elseif(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    set(system_sources src/os/posix.cpp src/os/linux.cpp)
+else()
+    set(system_sources src/os/posix.cpp src/os/other_unix.cpp)
+endif()
+# A system's headers define macros that no other file should meet.
+set_source_files_properties(${system_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 find_package(Threads REQUIRED)
 perfring_library(core engine
     ${value_sources}
+    ${system_sources}
     src/budget/check.cpp
+    src/c/profiler.cpp
+    src/c/recording.cpp
     src/heap/counted_malloc.cpp
     src/heap/growth.cpp
     src/heap/heap_source.cpp
     src/heap/ledger.cpp
     src/heap/tags.cpp
+    src/heap/tracking.cpp
     src/hitch/frame_judge.cpp
     src/hitch/group_tally.cpp
     src/hitch/hitch_log.cpp
@@ -30,8 +44,6 @@ perfring_library(core engine
     src/latency/rows.cpp
     src/latency/stats.cpp
     src/os/counter.cpp
-    src/os/posix.cpp
-    src/os/$<IF:$<PLATFORM_ID:Linux>,linux,other_unix>.cpp
     src/record/capture.cpp
     src/record/collector.cpp
     src/record/cost_gauge.cpp
@@ -65,6 +77,9 @@ perfring_library(core engine
     src/trace/lines.cpp
     src/trace/stream.cpp)
 target_link_libraries(perfring_core PUBLIC Threads::Threads)
+if(MSVC AND BUILD_SHARED_LIBS)
+    target_compile_definitions(perfring_core PUBLIC PERFRING_SHARED)
+endif()
 # A trace says how it was built, without any flag that could name a folder.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
 separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}}")
@@ -80,8 +95,14 @@ set_source_files_properties(src/heap/counted_malloc.cpp src/heap/operators.cpp P
 
 perfring_library(heap engine STATIC src/heap/operators.cpp)
 target_link_libraries(perfring_heap PUBLIC perfring::core)
-target_link_options(perfring_heap INTERFACE
-    LINKER:-u,$<$<PLATFORM_ID:Darwin>:_>perfring_heap_is_linked)
+if(MSVC)
+    set(perfring_heap_option /INCLUDE:perfring_heap_is_linked)
+elseif(APPLE)
+    set(perfring_heap_option -Wl,-u,_perfring_heap_is_linked)
+else()
+    set(perfring_heap_option -Wl,-u,perfring_heap_is_linked)
+endif()
+target_link_options(perfring_heap INTERFACE ${perfring_heap_option})
 
 find_path(PERFRING_STB_INCLUDE stb_image_write.h PATH_SUFFIXES stb)
 if(NOT PERFRING_STB_INCLUDE)
@@ -89,6 +110,7 @@ if(NOT PERFRING_STB_INCLUDE)
     return()
 endif()
 perfring_library(report engine
+    src/c/report.cpp
     src/report/chart.cpp
     src/report/exports.cpp
     src/report/figures.cpp
@@ -167,6 +189,10 @@ perfring_library(read read
     src/read/trace_reader.cpp)
 target_link_libraries(perfring_read PUBLIC perfring::report PRIVATE simdjson::simdjson ZLIB::ZLIB)
 
+if(WIN32)
+    message(STATUS "perfring: the perfring program is off: it needs a POSIX system")
+    return()
+endif()
 find_package(CLI11 QUIET CONFIG)
 if(NOT TARGET CLI11::CLI11)
     perfring_turned_off("the perfring program" CLI11)

@@ -9,6 +9,7 @@ include(Catch)
 add_library(test_support STATIC support/main.cpp)
 target_link_libraries(test_support PUBLIC perfring::report perfring::heap
     $<IF:$<TARGET_EXISTS:Catch2::Catch2WithMain>,Catch2::Catch2WithMain,Catch2::Catch2>)
+target_compile_definitions(test_support PRIVATE $<$<TARGET_EXISTS:Catch2::Catch2WithMain>:HAS_CATCH_MAIN>)
 target_include_directories(test_support PUBLIC . ../engine/src ../overlay/src)
 # Optimising a test costs more time than it saves.
 target_compile_options(test_support PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang>:-O0 -fsized-deallocation>)
@@ -17,18 +18,25 @@ target_compile_options(test_support PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang>:-O0 -f
 function(add_cases name label)
     add_executable(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE test_support)
-    catch_discover_tests(${name} PROPERTIES LABELS ${label})
+    catch_discover_tests(${name} PROPERTIES LABELS ${label} ENVIRONMENT PERFRING_LAYOUT=none)
 endfunction()
 
 function(add_check name label)
     add_test(NAME ${name} COMMAND ${ARGN})
-    set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
+    set_tests_properties(${name} PROPERTIES
+        LABELS ${label} ENVIRONMENT PERFRING_LAYOUT=none SKIP_RETURN_CODE 77)
+    # These play in real time.
+    if(label MATCHES "e2e|travels")
+        set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+    endif()
 endfunction()
 
 add_cases(engine_tests engine
     engine/budget/check_test.cpp
+    engine/c/api_test.cpp
     engine/heap/counting_test.cpp
     engine/heap/snapshot_test.cpp
+    engine/heap/tracking_test.cpp
     engine/hitch/catching_test.cpp
     engine/hitch/keeping_test.cpp
     engine/hitch/verdict_test.cpp
@@ -91,14 +99,28 @@ add_check("spans and allocations work outside main" engine outside_main)
 add_executable(uncounted engine/heap/uncounted.cpp)
 target_link_libraries(uncounted PRIVATE perfring::core)
 add_check("with no heap counter there are no heap figures" engine uncounted)
-add_dependencies(engine_tests outside_main uncounted)
+add_executable(own_new engine/heap/own_new.cpp)
+target_link_libraries(own_new PRIVATE perfring::core)
+add_check("a game's own operator new reports to the same tags" engine own_new)
+add_dependencies(engine_tests outside_main uncounted own_new)
+add_subdirectory(engine/modules)
+
+add_executable(real_game platforms/real_game.cpp)
+target_include_directories(real_game PRIVATE ../engine/src)
+target_link_libraries(real_game PRIVATE perfring::report perfring::heap)
+if(CMAKE_CROSSCOMPILING)
+    add_check("a trace and a report open on another platform" travels
+        bash ${CMAKE_CURRENT_SOURCE_DIR}/platforms/travels.sh
+        ${perfring_SOURCE_DIR}/build/default/bin/perfring ${CMAKE_SYSTEM_NAME}
+        ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:real_game>)
+endif()
 
 add_check("a span that is compiled out leaves nothing" project
     bash ${e2e}/compiled_out.sh ${CMAKE_CXX_COMPILER})
 add_check("includes follow the layers" project bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${CMAKE_CXX_COMPILER})
 
-if(NOT TARGET perfring-demo)
-    perfring_turned_off("testing of the overlay" "what perfring-demo needs")
+if(NOT TARGET perfring_sdl)
+    perfring_turned_off("testing of the overlay" "what perfring::sdl needs")
     return()
 endif()
 include(../overlay/cmake/find-imgui.cmake)
@@ -107,10 +129,11 @@ find_package(OpenGL REQUIRED)
 find_package(SDL2 REQUIRED CONFIG)
 find_library(STB_LIBRARY stb REQUIRED)
 
-add_cases(overlay_tests overlay overlay/hud_test.cpp overlay/panel_test.cpp)
+add_cases(overlay_tests overlay
+    overlay/guest_test.cpp overlay/hud_test.cpp overlay/panel_test.cpp)
 target_link_libraries(overlay_tests PRIVATE perfring::overlay perfring_imgui)
 
-add_executable(sdl_tests overlay/sdl_test.cpp)
+add_executable(sdl_tests overlay/renderer_test.cpp overlay/sdl_test.cpp)
 target_include_directories(sdl_tests SYSTEM PRIVATE ${PERFRING_STB_INCLUDE})
 target_compile_definitions(sdl_tests PRIVATE GL_GLEXT_PROTOTYPES)
 target_link_libraries(sdl_tests PRIVATE
@@ -119,8 +142,24 @@ target_link_libraries(sdl_tests PRIVATE
 # Mesa does not free all that it holds before the process ends.
 set(ignoring_leaks ${CMAKE_COMMAND} -E env LSAN_OPTIONS=detect_leaks=0)
 set(on_a_display xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp -noreset")
-set(demo $<TARGET_FILE:perfring-demo>)
 add_check("the SDL backend" overlay ${ignoring_leaks} ${on_a_display} $<TARGET_FILE:sdl_tests>)
+
+function(add_consumer name label way)
+    add_check(${name} ${label} ${on_a_display} bash ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh
+        ${perfring_BINARY_DIR} ${way})
+endfunction()
+if(PERFRING_INSTALL)
+    add_consumer("games build against an install that has been moved" installed installed)
+    add_consumer("games build against an archive, and through pkg-config" installed archive)
+endif()
+add_consumer("the guide's game fetches perfring and finds its stutter" source guide)
+add_consumer("a strict game with Dear ImGui 1.92 builds perfring shared" source subdirectory)
+add_consumer("games build with perfring compiled out" source compiled_out)
+
+if(NOT TARGET perfring-demo)
+    return()
+endif()
+set(demo $<TARGET_FILE:perfring-demo>)
 add_check("the demo plays the same with tools on, off and compiled out" demo ${ignoring_leaks}
     bash ${e2e}/same_game.sh ${demo} $<TARGET_FILE:perfring-demo-compiled-out>)
 add_check("the demo names the cause when it cannot run" demo ${ignoring_leaks}
@@ -142,13 +181,15 @@ if(TARGET perfring-view)
     target_compile_definitions(overlay_tests PRIVATE TRACE_FIXTURES="${fixtures}")
     target_link_libraries(overlay_tests PRIVATE perfring::read)
 endif()
-if(PERFRING_INSTALL)
-    add_check("an installed perfring works from anywhere" project
-        bash ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh ${perfring_BINARY_DIR})
-endif()
 
 # Built by other tests, and listed here so that clang-tidy has their flags.
-add_library(lint_only OBJECT EXCLUDE_FROM_ALL consumer/game.cpp ../engine/src/os/other_unix.cpp)
-target_link_libraries(lint_only PRIVATE test_support perfring::sdl SDL2::SDL2)
+find_package(PkgConfig QUIET)
+pkg_check_modules(lua QUIET lua5.4)
+add_library(lint_only OBJECT EXCLUDE_FROM_ALL consumer/c_game.c consumer/game.cpp
+    consumer/imgui_game.cpp ../engine/src/os/other_unix.cpp)
+set_target_properties(lint_only PROPERTIES UNITY_BUILD OFF)
+target_include_directories(lint_only SYSTEM PRIVATE ${lua_INCLUDE_DIRS})
+target_include_directories(lint_only PRIVATE ../engine/src)
+target_link_libraries(lint_only PRIVATE perfring::sdl perfring_imgui SDL2::SDL2)
 
 add_subdirectory(bench)

@@ -16,7 +16,7 @@ forbid '("(report|read|bench)/|<(stb|simdjson|zlib|nlohmann))' "core has no depe
 forbid '"(os|heap|hitch|record)/' "stats is the lowest layer" engine/src/stats
 forbid '"(heap|hitch|record)/' "os knows only stats" engine/src/os
 forbid '"(hitch|record)/' "heap knows nothing of frames" engine/src/heap
-forbid '("sdl/|<SDL)' "the HUD and the panel must not know SDL" overlay/src/{draw,hud,panel,*.cpp,*.hpp}
+forbid '("sdl/|<SDL)' "the HUD and the panel must not know SDL" overlay/src/{draw,hud,layout,panel,*.cpp,*.hpp}
 forbid '"[a-z]+/' "the demo uses public headers only" demo/src
 forbid '<[^c]' "span.hpp must stay tiny" engine/include/perfring/span.hpp
 
@@ -27,7 +27,12 @@ check() {
 for header in {engine,overlay}/include/perfring/*.hpp; do
     echo "#include <perfring/${header##*/}>" | check -x c++ -
 done
-# Core needs neither exceptions nor RTTI. This also compiles the files for other systems.
-for source in engine/src/{stats,os,heap,hitch,record,trace,latency,budget}/*.cpp; do
-    [[ $source == */operators.cpp ]] || echo "$source"
-done | { export -f check; export compiler; xargs -P2 -n8 bash -c 'check -Iengine/src "$@"' -; }
+for header in {engine,overlay}/include/perfring/*.h; do
+    echo "#include <perfring/${header##*/}>" |
+        "$compiler" -x c -std=c99 -pedantic -fsyntax-only -Wall -Wextra -Werror -Iengine/include -Ioverlay/include -
+done
+# Core needs neither exceptions nor RTTI.
+for source in engine/src/{stats,os,heap,hitch,record,trace,latency,budget,c}/*.cpp; do
+    [[ $source =~ /(operators|windows.*|other_unix)\.cpp ]] || echo "#include \"$source\""
+done | check -Iengine/src -x c++ -
+check -Iengine/src engine/src/os/other_unix.cpp

@@ -14,3 +14,13 @@ write_basic_package_version_file(perfring-config-version.cmake COMPATIBILITY Any
 install(FILES engine/cmake/perfring-config.cmake overlay/cmake/find-imgui.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/perfring-config-version.cmake
         DESTINATION ${package_folder})
+
+include(${CMAKE_CURRENT_LIST_DIR}/pkg-config.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+    install(FILES LICENSE TYPE DOC)
+    set(CPACK_PACKAGE_VERSION ${PROJECT_VERSION})
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_SOURCE_GENERATOR "")
+    include(CPack)
+endif()

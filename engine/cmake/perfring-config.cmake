@@ -1,3 +1,5 @@
+# A game in C still has to be linked as C++.
+enable_language(CXX)
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include(${CMAKE_CURRENT_LIST_DIR}/perfring-engine.cmake)
@@ -12,7 +14,9 @@ if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/perfring-overlay.cmake)
 endif()
 
 if(TARGET perfring::overlay AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/perfring-sdl.cmake)
-    find_package(SDL2 QUIET CONFIG)
+    if(NOT TARGET SDL2::SDL2)
+        find_package(SDL2 QUIET CONFIG)
+    endif()
     if(TARGET SDL2::SDL2)
         include(${CMAKE_CURRENT_LIST_DIR}/perfring-sdl.cmake)
     else()

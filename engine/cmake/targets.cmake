@@ -1,13 +1,23 @@
 # How each of perfring's targets is set up. Every flag is private, so none reaches a game's build.
 
+set(perfring_origin "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+
 function(perfring_own_source target)
     target_compile_features(${target} PRIVATE cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
-    if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /utf-8 /EHsc /fp:precise /wd5030)
+    elseif(perfring_IS_TOP_LEVEL OR PERFRING_WERROR)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wold-style-cast
             -Wnon-virtual-dtor -Woverloaded-virtual -Wformat=2 -Wimplicit-fallthrough
             $<$<BOOL:${PERFRING_WERROR}>:-Werror>)
+    else()
+        # The game's flags come down to here. Its warnings are for its own code.
+        target_compile_options(${target} PRIVATE -w -fno-fast-math)
+        if(NOT target STREQUAL "perfring_core")
+            target_compile_options(${target} PRIVATE -fexceptions)
+        endif()
     endif()
 endfunction()
 
@@ -21,24 +31,38 @@ function(perfring_publish name set)
     endif()
 endfunction()
 
+# The calling folder's include/, where a game's warnings do not reach, and its src/.
+function(perfring_headers target)
+    if(NOT perfring_IS_TOP_LEVEL)
+        set(system SYSTEM)
+    endif()
+    target_include_directories(${target} ${system} INTERFACE
+        $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_include_directories(${target} PRIVATE include src)
+endfunction()
+
 # perfring_library(<name> <set> [STATIC] <source>...), with the calling folder's include/ and src/
 function(perfring_library name set)
     add_library(perfring_${name} ${ARGN})
     perfring_own_source(perfring_${name})
     target_compile_features(perfring_${name} PUBLIC cxx_std_20)
-    target_include_directories(perfring_${name}
-        PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-        PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/src ${perfring_SOURCE_DIR}/engine/src)
+    perfring_headers(perfring_${name})
+    target_include_directories(perfring_${name} PRIVATE ${perfring_SOURCE_DIR}/engine/src)
+    # C++ is compatible at source level only, so each release has a library name of its own.
     set_target_properties(perfring_${name} PROPERTIES
-        POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON INSTALL_RPATH "$ORIGIN")
+        POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN ON
+        WINDOWS_EXPORT_ALL_SYMBOLS ON VERSION ${PROJECT_VERSION} INSTALL_RPATH "${perfring_origin}")
+    if(NOT perfring_IS_TOP_LEVEL AND NOT PERFRING_INSTALL)
+        set_target_properties(perfring_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
     perfring_publish(${name} ${set})
 endfunction()
 
 function(perfring_program target)
     file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
     set_target_properties(${target} PROPERTIES
-        RUNTIME_OUTPUT_DIRECTORY ${perfring_BINARY_DIR}/bin INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
+        RUNTIME_OUTPUT_DIRECTORY ${perfring_BINARY_DIR}/bin INSTALL_RPATH "${perfring_origin}/${lib_from_bin}")
     if(PERFRING_INSTALL)
         install(TARGETS ${target})
     endif()

@@ -4,6 +4,10 @@ if(TARGET perfring_imgui)
 endif()
 
 set(perfring_found_imgui "${PERFRING_IMGUI_TARGET}")
+if(perfring_found_imgui AND NOT TARGET ${perfring_found_imgui})
+    message(FATAL_ERROR "perfring: PERFRING_IMGUI_TARGET is \"${perfring_found_imgui}\", which is "
+        "not a target; define it before you bring perfring in")
+endif()
 if(NOT perfring_found_imgui)
     find_package(imgui QUIET CONFIG)
     if(TARGET imgui::imgui)

@@ -13,6 +13,8 @@ class SdlState {};
 Overlay::Overlay(Profiler&, const OverlayConfig&) {}
 Overlay::~Overlay() = default;
 void Overlay::draw() {}
+void Overlay::draw_part(OverlayPart, float) {}
+bool Overlay::handle_button(std::int32_t, std::uint8_t, bool) noexcept { return false; }
 OverlayMode Overlay::mode() const noexcept { return OverlayMode::off; }
 void Overlay::set_mode(OverlayMode) noexcept {}
 void Overlay::set_budgets(std::span<const Budget>) {}

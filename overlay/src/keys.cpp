@@ -12,7 +12,23 @@ namespace {
 using Named = std::pair<std::string_view, std::int32_t>;
 
 constexpr std::int32_t SCANCODE = 1 << 30;
-constexpr std::array<std::string_view, 3> ACTIONS = {"overlay", "tools", "save"};
+constexpr std::array<std::string_view, 5> ACTIONS = {"overlay", "tools", "save", "pad_hud",
+                                                     "pad_save"};
+constexpr std::array<std::string_view, 15> BUTTONS = {"a",
+                                                      "b",
+                                                      "x",
+                                                      "y",
+                                                      "back",
+                                                      "guide",
+                                                      "start",
+                                                      "leftstick",
+                                                      "rightstick",
+                                                      "leftshoulder",
+                                                      "rightshoulder",
+                                                      "up",
+                                                      "down",
+                                                      "left",
+                                                      "right"};
 /// Each is the left and the right key's bit.
 constexpr std::array<Named, 3> MODIFIERS = {{{"shift", 0x3}, {"ctrl", 0xC0}, {"alt", 0x300}}};
 constexpr std::array<Named, 11> KEYS = {{{"none", 0},
@@ -60,7 +76,7 @@ std::optional<std::int32_t> key_named(const std::string& name) {
 } // namespace
 
 KeyBindings::KeyBindings() {
-    static_cast<void>(rebind("overlay=F3,tools=Shift+F3,save=F4"));
+    static_cast<void>(rebind("overlay=F3,tools=Shift+F3,save=F4,pad_hud=Back+Y,pad_save=Back+X"));
 }
 
 std::optional<KeyBindings::Chord> KeyBindings::parse_chord(std::string_view text) {
@@ -78,22 +94,41 @@ std::optional<KeyBindings::Chord> KeyBindings::parse_chord(std::string_view text
     return key ? std::optional(chord) : std::nullopt;
 }
 
+std::optional<KeyBindings::Chord> KeyBindings::parse_buttons(std::string_view text) {
+    Chord chord{.name = std::string(text)};
+    if (folded(text) == "none") {
+        return chord;
+    }
+    do {
+        const auto button = std::ranges::find(BUTTONS, folded(take_until(text, '+')));
+        if (button == BUTTONS.end()) {
+            return std::nullopt;
+        }
+        chord.buttons |= 1U << magnitude(button - BUTTONS.begin());
+    } while (!text.empty());
+    return chord;
+}
+
 Outcome KeyBindings::rebind(std::string_view text) {
     auto chords = chords_;
     while (!text.empty()) {
         const std::string_view binding = take_until(text, ',');
         std::string_view keys = binding;
         const auto* const action = std::ranges::find(ACTIONS, folded(take_until(keys, '=')));
-        const std::optional<Chord> chord = parse_chord(keys);
+        const bool on_pad = action != ACTIONS.end() && action->starts_with("pad_");
+        const std::optional<Chord> chord = on_pad ? parse_buttons(keys) : parse_chord(keys);
         if (action == ACTIONS.end() || !chord) {
             return {std::string(Line('"', Printable{utf8_prefix(binding, 80)},
-                                     "\" is not like overlay=F5, tools=Ctrl+F5 or save=F6"))};
+                                     "\" is not like overlay=F5, tools=Ctrl+F5, save=F6, "
+                                     "pad_hud=Back+Y or pad_save=none"))};
         }
         chords[magnitude(action - ACTIONS.begin())] = *chord;
     }
     for (std::size_t first = 0; first < chords.size(); ++first) {
         for (std::size_t second = first + 1; second < chords.size(); ++second) {
-            if (chords[first].key != 0 && chords[first].key == chords[second].key &&
+            if ((chords[first].key != 0 || chords[first].buttons != 0) &&
+                chords[first].buttons == chords[second].buttons &&
+                chords[first].key == chords[second].key &&
                 chords[first].modifiers == chords[second].modifiers) {
                 return {Line(ACTIONS[first], " and ", ACTIONS[second], " are both on ",
                              chords[first].name)
@@ -116,6 +151,14 @@ std::optional<Action> KeyBindings::find(std::int32_t key, std::uint16_t modifier
         }
     }
     return std::nullopt;
+}
+
+std::optional<Action> KeyBindings::find_chord(std::uint32_t buttons) const noexcept {
+    const auto chord = std::ranges::find(chords_, buttons, &Chord::buttons);
+    if (buttons == 0 || chord == chords_.end()) {
+        return std::nullopt;
+    }
+    return static_cast<Action>(chord - chords_.begin());
 }
 
 std::string_view KeyBindings::name(Action action) const noexcept {

@@ -1,4 +1,4 @@
-// The overlay's keys. They are SDL's codes, which its ABI fixes, so SDL itself is not needed.
+// The overlay's keys and buttons. They are SDL's codes, which its ABI fixes, so SDL is not needed.
 #pragma once
 
 #include <perfring/outcome.hpp>
@@ -11,7 +11,7 @@
 
 namespace perfring::detail {
 
-enum class Action : std::uint8_t { overlay, tools, save };
+enum class Action : std::uint8_t { overlay, tools, save, pad_hud, pad_save };
 
 class KeyBindings {
 public:
@@ -21,6 +21,8 @@ public:
     Outcome rebind(std::string_view text);
     [[nodiscard]] std::optional<Action> find(std::int32_t key,
                                              std::uint16_t modifiers) const noexcept;
+    /// `buttons` has a bit for each that is down on one controller.
+    [[nodiscard]] std::optional<Action> find_chord(std::uint32_t buttons) const noexcept;
     /// As the user wrote it.
     [[nodiscard]] std::string_view name(Action action) const noexcept;
 
@@ -28,12 +30,14 @@ private:
     struct Chord {
         std::int32_t key = 0;
         std::uint16_t modifiers = 0;
+        std::uint32_t buttons = 0;
         std::string name{};
     };
 
     static std::optional<Chord> parse_chord(std::string_view text);
+    static std::optional<Chord> parse_buttons(std::string_view text);
 
-    std::array<Chord, 3> chords_{};
+    std::array<Chord, 5> chords_{};
 };
 
 } // namespace perfring::detail

@@ -2,13 +2,18 @@
 
 #include <perfring/overlay.hpp>
 
+#include "controls.hpp"
 #include "hud/hud.hpp"
 #include "hud/notice.hpp"
-#include "keys.hpp"
+#include "layout/layout_file.hpp"
 #include "panel/panel.hpp"
+#include "panel/parts.hpp"
 #include "report/save/saver.hpp"
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <string_view>
 
 /// The scope's time and allocations are perfring's own.
@@ -16,43 +21,57 @@
 
 namespace perfring::detail {
 
-/// What is behind an Overlay.
+/// What is behind an Overlay. Its functions lock for themselves, and never across a driver's call.
 class OverlayState {
 public:
     OverlayState(Profiler& profiler, const OverlayConfig& config);
+    ~OverlayState();
+    OverlayState(const OverlayState&) = delete;
+    OverlayState& operator=(const OverlayState&) = delete;
 
-    bool handle_key(std::int32_t key, std::uint16_t modifiers, bool down, bool repeat) noexcept;
-    [[nodiscard]] OverlayMode mode() const noexcept { return mode_; }
+    /// Returns whether the event was taken.
+    bool respond(const Controls::Response& response) noexcept;
+    [[nodiscard]] OverlayMode mode() const noexcept { return mode_.load(); }
+    [[nodiscard]] unsigned hud_percent() const noexcept;
     void set_mode(OverlayMode mode) noexcept;
-    void next_mode() noexcept;
-    void toggle_debug_tools() noexcept;
-    void save() noexcept;
-    /// Needs an ImGui frame.
-    void draw();
+    void set_budgets(std::span<const Budget> budgets);
+    /// These need an ImGui frame. The first returns where the panel is, if it was drawn.
+    std::optional<Box> draw(bool with_background = true);
+    void draw_part(OverlayPart part, float height);
 
     /// Off, too, while debug tools are.
     [[nodiscard]] OverlayMode shown_mode() const noexcept;
     [[nodiscard]] bool has_anything_to_draw() const noexcept;
+    /// False, with a diagnostic, if the game's ImGui is not the one that this was compiled for.
+    [[nodiscard]] bool imgui_fits() noexcept;
     /// To the Profiler's sink. The caller sees that it is said once.
     void report(std::string_view id, std::string_view text) const noexcept;
 
-    Panel panel;
+    Controls controls;  ///< for the thread that has the events
     Saver* const saver; ///< null for a second Profiler
 
 private:
+    void save() noexcept;
     void say_whether_on() noexcept;
     void watch_saver();
+    void draw_hud(bool with_notice);
     void draw_panel();
+    void report_layout(const Outcome& outcome) const noexcept;
 
+    // Recursive, since the game's sink may call back in.
+    mutable std::recursive_mutex mutex_;
     Profiler& profiler_;
-    OverlayMode mode_;
-    Corner corner_;
-    KeyBindings keys_;
-    std::int32_t held_key_ = 0;
+    std::atomic<OverlayMode> mode_;
+    std::optional<bool> imgui_fits_;
+    LayoutFile layout_file_;
     Notice notice_;
     SaveStatus save_status_;
     std::uint64_t save_stamp_ = 0;
+    bool saving_frozen_view_ = false;
     Hud hud_;
+    float hud_preview_seconds_ = 0;
+    Panel panel_;
+    std::unique_ptr<Parts> parts_;
     Capture brief_;
     std::shared_ptr<Capture> full_;
     bool full_is_lent_ = false; // to a report, which may be reading it still

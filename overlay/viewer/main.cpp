@@ -1,6 +1,6 @@
 // perfring-view: a window for the Viewer.
 #include "options.hpp"
-#include "sdl/gl.hpp"
+#include "sdl/gl_painter.hpp"
 #include "sdl/input.hpp"
 #include "sdl/own_imgui.hpp"
 #include "stats/text.hpp"
@@ -37,16 +37,9 @@ bool handle(const SDL_Event& event, Viewer& viewer, PanelInput& input) {
            (taken || event.type != SDL_KEYDOWN || event.key.keysym.sym != SDLK_ESCAPE);
 }
 
-void show(Viewer& viewer, SDL_Window* window, const Gl& gl) {
-    const auto size = [&](void (*get)(SDL_Window*, int*, int*)) {
-        std::array<int, 2> sides{};
-        get(window, sides.data(), &sides[1]);
-        return ImVec2(static_cast<float>(std::max(sides[0], 1)),
-                      static_cast<float>(std::max(sides[1], 1)));
-    };
-    const OwnImGui imgui(
-        std::round(16 * size(SDL_GL_GetDrawableSize).y / size(SDL_GetWindowSize).y));
-    require(imgui.works(), "start ImGui");
+void show(Viewer& viewer, SDL_Window* window, Painter& painter) {
+    OwnImGui imgui(painter,
+                   std::round(16 * painter.pixels().y / size_from(SDL_GetWindowSize, window).y));
     const OwnImGui::Current current(imgui);
     PanelInput input(window);
     std::uint32_t last_ms = SDL_GetTicks();
@@ -59,20 +52,18 @@ void show(Viewer& viewer, SDL_Window* window, const Gl& gl) {
                 return;
             }
         }
-        const ImVec2 pixels = size(SDL_GL_GetDrawableSize);
-        const ImVec2 units = size(SDL_GetWindowSize);
+        const ImVec2 pixels = painter.pixels();
+        const ImVec2 units = size_from(SDL_GetWindowSize, window);
         const std::uint32_t now_ms = SDL_GetTicks();
         input.feed(ImGui::GetIO(), {pixels.x / units.x, pixels.y / units.y});
-        OwnImGui::begin_frame(
-            pixels, static_cast<float>(now_ms - std::exchange(last_ms, now_ms) + 1) / 1000);
+        imgui.begin_frame(pixels,
+                          static_cast<float>(now_ms - std::exchange(last_ms, now_ms) + 1) / 1000);
         const std::string before = viewer.path();
         viewer.draw();
         if (viewer.path() != before) {
             SDL_SetWindowTitle(window, Line(Printable{viewer.path()}, " - perfring").c_str());
         }
-        clear_rectangle(gl, {0, 0, static_cast<GLint>(pixels.x), static_cast<GLint>(pixels.y)},
-                        SURFACE);
-        OwnImGui::end_frame();
+        imgui.end_frame(Box{0, 0, pixels.x, pixels.y});
         input.take_wishes(ImGui::GetIO());
         SDL_GL_SwapWindow(window);
     }
@@ -97,10 +88,10 @@ void open_window(Viewer& viewer) {
     SDL_SetWindowMinimumSize(window.get(), 900, 500);
     const std::unique_ptr<void, void (*)(void*)> context(SDL_GL_CreateContext(window.get()),
                                                          SDL_GL_DeleteContext);
-    Gl gl;
-    require(context != nullptr && gl.load(), "start OpenGL 3.2");
+    GlPainter painter(window.get());
+    require(context != nullptr && painter.start(), "start OpenGL 3.2");
     SDL_GL_SetSwapInterval(1);
-    show(viewer, window.get(), gl);
+    show(viewer, window.get(), painter);
 }
 
 int run(int count, const char* const* arguments) {

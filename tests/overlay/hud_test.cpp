@@ -87,9 +87,8 @@ TEST_CASE("keys are rebound whole or not at all") {
 }
 
 TEST_CASE("bad keys in the environment are reported") {
-    setenv("PERFRING_KEYS", "overlay=F99", 1);
+    const Variable keys("PERFRING_KEYS", "overlay=F99");
     const Screen screen(OverlayMode::off);
-    unsetenv("PERFRING_KEYS");
     CHECK(screen.said == Strings{"bad-keys"});
     CHECK(has(screen.last_words, "PERFRING_KEYS was ignored: \"overlay=F99\""));
 }

@@ -1,67 +1,14 @@
 // These need a display.
-#include <perfring/sdl.hpp>
-
-#include "support/rig.hpp"
-#include "support/scratch.hpp"
+#include "desktop.hpp"
 #include "support/worker.hpp"
 
 #include <SDL.h>
 #include <SDL_opengl.h>
 #include <imgui.h>
-#include <stb_image.h>
 
-#include <filesystem>
 #include <utility>
 
 namespace {
-
-struct Desktop {
-    explicit Desktop(bool with_context = true) {
-        REQUIRE(count_sdl_allocations().error.empty());
-        REQUIRE(SDL_Init(SDL_INIT_VIDEO) == 0);
-        SDL_GL_SetAttribute(SDL_GL_FRAMEBUFFER_SRGB_CAPABLE, 1);
-        window = SDL_CreateWindow("test", 0, 0, 1203, 701, SDL_WINDOW_OPENGL);
-        context = with_context ? SDL_GL_CreateContext(window) : nullptr;
-        REQUIRE((context != nullptr) == with_context);
-    }
-    ~Desktop() {
-        SDL_GL_DeleteContext(context);
-        SDL_DestroyWindow(window);
-        SDL_Quit();
-    }
-    Desktop(const Desktop&) = delete;
-    Desktop& operator=(const Desktop&) = delete;
-
-    SDL_Window* window = nullptr;
-    SDL_GLContext context = nullptr;
-};
-
-struct SdlGame : Desktop, Rig {
-    SdlGame() : overlay(profiler, window) {}
-
-    void play(int count = 3) {
-        repeat(count, [&] {
-            run(16);
-            overlay.draw();
-        });
-    }
-    /// These return whether the game gets the event.
-    bool send(SDL_Event event) {
-        event.window.windowID = SDL_GetWindowID(window);
-        const bool taken = overlay.handle(event);
-        play();
-        return !taken;
-    }
-    bool key(std::uint32_t type, SDL_Keycode code) {
-        return send({.key = {.type = type, .keysym = {SDL_GetScancodeFromKey(code), code}}});
-    }
-    bool move(int x, int y) { return send({.motion = {.type = SDL_MOUSEMOTION, .x = x, .y = y}}); }
-    bool button(std::uint32_t type) {
-        return send({.button = {.type = type, .button = SDL_BUTTON_LEFT}});
-    }
-
-    SdlOverlay overlay;
-};
 
 std::vector<GLint> gl_state() {
     std::vector<GLint> state;
@@ -90,11 +37,16 @@ std::vector<GLint> gl_state() {
                               GL_RASTERIZER_DISCARD,
                               GL_QUERY_BUFFER_BINDING,
                               GL_POLYGON_MODE,
+                              GL_BLEND_SRC_RGB,
+                              GL_BLEND_EQUATION_ALPHA,
+                              GL_STENCIL_TEST,
                               GL_COLOR_CLEAR_VALUE}) {
         std::array<GLint, 4> values{};
         glGetIntegerv(name, values.data());
         state.insert(state.end(), values.begin(), values.end());
     }
+    glGetIntegeri_v(GL_BLEND_DST_RGB, 1, &state.emplace_back());
+    state.push_back(glIsEnabledi(GL_BLEND, 1));
     return state;
 }
 
@@ -115,6 +67,11 @@ void leave_a_mess() {
                             GL_RASTERIZER_DISCARD}) {
         glEnable(on);
     }
+    glBlendFunc(GL_DST_COLOR, GL_ZERO);
+    glBlendEquation(GL_MAX);
+    glEnablei(GL_BLEND, 1);
+    glBlendFunci(1, GL_ONE, GL_ONE);
+    glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
     glScissor(1, 2, 3, 4);
     glViewport(5, 6, 7, 8);
     glColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_TRUE);
@@ -131,7 +88,8 @@ TEST_CASE("the overlay draws right whatever state the game left and leaves it so
     glClear(GL_COLOR_BUFFER_BIT);
     leave_a_mess();
     const std::vector<GLint> before = gl_state();
-    const std::string path = "screenshot-test.png";
+    const Scratch scratch;
+    const std::string path = scratch.path();
     {
         SdlOverlay overlay(rig.profiler, desktop.window, {.mode = OverlayMode::panel});
         rig.repeat(5, [&] { overlay.draw(); });
@@ -142,22 +100,14 @@ TEST_CASE("the overlay draws right whatever state the game left and leaves it so
     CHECK(gl_state() == before);
     CHECK(glGetError() == GL_NO_ERROR);
 
-    int width = 0;
-    int height = 0;
-    const std::unique_ptr<stbi_uc, void (*)(void*)> rgb(
-        stbi_load(path.c_str(), &width, &height, nullptr, 3), stbi_image_free);
-    std::filesystem::remove(path);
-    REQUIRE(std::pair(width, height) == std::pair(1203, 701));
-    const auto pixel = [&](int x, int y) {
-        const stbi_uc* const at = rgb.get() + std::ptrdiff_t{y * width + x} * 3;
-        return at[0] << 16 | at[1] << 8 | at[2];
-    };
-    CHECK(pixel(15, 15) == 0x14171C);
-    CHECK(pixel(15, 690) == 0x0000FF);
-    CHECK(pixel(28, 30) == 0x2A2F38);
+    const Picture picture(path);
+    REQUIRE(picture.size() == std::pair(1203, 701));
+    CHECK(picture.at(15, 15) == 0x14171C);
+    CHECK(picture.at(15, 690) == 0x0000FF);
+    CHECK(picture.at(28, 30) == 0x2A2F38);
     int lettered = 0;
     for (int x = 30; x < 95; ++x) {
-        lettered += pixel(x, 31) > 0x900000 ? 1 : 0;
+        lettered += picture.at(x, 31) > 0x900000 ? 1 : 0;
     }
     CHECK((lettered > 5 && lettered < 45));
 }
@@ -255,7 +205,7 @@ TEST_CASE("with no OpenGL the overlay says so once and the game runs on") {
     Rig rig;
     SdlOverlay overlay(rig.profiler, desktop.window, {.mode = OverlayMode::panel});
     rig.repeat(3, [&] { overlay.draw(); });
-    CHECK(rig.said == Strings{"no-opengl"});
+    CHECK(rig.said == Strings{"no-renderer"});
     CHECK_FALSE(overlay.save_screenshot("never.png").error.empty());
 }
 
@@ -305,13 +255,85 @@ TEST_CASE("F4's screenshot is the game's picture the right way up and leaves its
     CHECK(glGetError() == GL_NO_ERROR);
     game.profiler.flush();
 
-    int width = 0;
-    int height = 0;
-    const std::string path = save_status(game.profiler).folder + "/screenshot.png";
-    const std::unique_ptr<stbi_uc, void (*)(void*)> rgb(
-        stbi_load(path.c_str(), &width, &height, nullptr, 3), stbi_image_free);
-    REQUIRE(std::pair(width, height) == std::pair(1203, 701));
-    CHECK(rgb.get()[(50 * 1203 + 50) * 3] == 255);
-    CHECK(rgb.get()[(700 * 1203 + 1202) * 3 + 2] == 255);
+    const Picture picture(save_status(game.profiler).folder + "/screenshot.png");
+    REQUIRE(picture.size() == std::pair(1203, 701));
+    CHECK(picture.at(50, 50) == 0xFF0000);
+    CHECK(picture.at(1202, 700) == 0x0000FF);
     CHECK(game.settled().details().height == 701);
+}
+
+TEST_CASE("a render thread draws the panel while another has the events and the mouse's mode") {
+    const Desktop desktop;
+    Rig rig;
+    SdlOverlay overlay(rig.profiler, desktop.window);
+    SDL_ShowCursor(SDL_DISABLE);
+    SDL_GL_MakeCurrent(desktop.window, nullptr);
+    Worker render_thread;
+    render_thread.run([&] { SDL_GL_MakeCurrent(desktop.window, desktop.context); });
+    const auto press_f3 = [&](std::uint32_t type) {
+        CHECK(overlay.handle({.key = {.type = type, .keysym = {.sym = SDLK_F3}}}));
+        rig.frames(30, 16);
+        render_thread.run([&] { overlay.draw(); });
+    };
+    for (const std::uint32_t type : {SDL_KEYDOWN, SDL_KEYUP, SDL_KEYDOWN, SDL_KEYUP}) {
+        press_f3(type);
+    }
+    CHECK(SDL_ShowCursor(SDL_QUERY) == SDL_DISABLE);
+    CHECK_FALSE(overlay.handle({.type = SDL_MOUSEMOTION}));
+    CHECK(SDL_ShowCursor(SDL_QUERY) == SDL_ENABLE);
+    render_thread.run([&] {
+        overlay.draw();
+        SDL_GL_MakeCurrent(desktop.window, nullptr);
+    });
+    SDL_GL_MakeCurrent(desktop.window, desktop.context);
+    CHECK(Picture::of(overlay).at(15, 15) == 0x14171C);
+}
+
+TEST_CASE("the overlay follows a game that makes a new context") {
+    SdlGame game;
+    game.overlay.set_mode(OverlayMode::panel);
+    game.play();
+    const bool old_goes_first = GENERATE(false, true);
+    SDL_GLContext old = game.context;
+    SDL_GL_DeleteContext(old_goes_first ? std::exchange(old, nullptr) : nullptr);
+    game.context = SDL_GL_CreateContext(game.window);
+    SDL_GL_DeleteContext(old);
+    // These get the numbers that the overlay's had.
+    std::array<GLuint, 4> buffers{};
+    glCreateBuffers(4, buffers.data());
+    for (int frame = 0; frame < 3; ++frame) {
+        game.overlay.draw();
+    }
+    CHECK(glGetError() == GL_NO_ERROR);
+    CHECK(Picture::of(game.overlay).at(28, 30) == 0x2A2F38);
+    for (const GLuint buffer : buffers) {
+        GLint size = -1;
+        glGetNamedBufferParameteriv(buffer, GL_BUFFER_SIZE, &size);
+        CHECK(size == 0);
+    }
+}
+
+TEST_CASE("names in other scripts get letters of their own") {
+    const auto last_hitch_line = [](const char* name) {
+        SdlGame game;
+        game.overlay.set_mode(OverlayMode::hud);
+        game.frames(30, 16);
+        game.frame([&] { game.work(name, 90); });
+        game.frames(10, 16);
+        game.repeat(3, [&] {
+            glClear(GL_COLOR_BUFFER_BIT);
+            game.overlay.draw();
+        });
+        const Picture picture = Picture::of(game.overlay);
+        std::vector<int> pixels;
+        for (int x = 70; x < 110; ++x) {
+            pixels.push_back(picture.at(x, 139));
+        }
+        return pixels;
+    };
+    // Letters that a font lacks would all be the same sign.
+    CHECK(last_hitch_line("世界") != last_hitch_line("日本"));
+    CHECK(last_hitch_line("세계") != last_hitch_line("한국"));
+    CHECK(last_hitch_line("აბგ") != last_hitch_line("დევ"));
+    CHECK(last_hitch_line("世界") == last_hitch_line("世界"));
 }

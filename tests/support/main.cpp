@@ -1,5 +1,5 @@
-// Catch2 3 has a library for this.
-#if !__has_include(<catch2/catch_all.hpp>)
+// Catch2 3 has a library for this, and so have some packages of 2.
+#if !defined(HAS_CATCH_MAIN)
 #define CATCH_CONFIG_MAIN
 #include <catch2/catch.hpp>
 #endif

@@ -5,6 +5,7 @@
 #include "heap/ledger.hpp"
 #include "record/recorder.hpp"
 #include "support/catch.hpp"
+#include "support/environment.hpp"
 
 #include <atomic>
 #include <cmath>
@@ -19,6 +20,13 @@ using Strings = std::vector<std::string>;
 inline constexpr bool SANITIZED = true;
 #else
 inline constexpr bool SANITIZED = false;
+#endif
+
+/// Sanitized, emulated or not optimised. The long tests are then shorter.
+#if defined(NDEBUG)
+inline constexpr bool SLOW_BUILD = false;
+#else
+inline constexpr bool SLOW_BUILD = true;
 #endif
 
 inline std::uint64_t ms(double count) {

@@ -2,14 +2,14 @@
 
 #include "support/catch.hpp"
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <string>
 
 /// A path in a folder that goes with it.
 struct Scratch {
-    Scratch() { REQUIRE(mkdtemp(folder.data()) != nullptr); }
+    Scratch() { REQUIRE(std::filesystem::create_directory(folder)); }
     ~Scratch() { std::filesystem::remove_all(folder); }
     Scratch(const Scratch&) = delete;
     Scratch& operator=(const Scratch&) = delete;
@@ -20,5 +20,6 @@ struct Scratch {
         return path();
     }
 
-    std::string folder = (std::filesystem::temp_directory_path() / "perfring-XXXXXX").string();
+    std::string folder = (std::filesystem::temp_directory_path() / "perfring-").string() +
+                         std::to_string(std::random_device()());
 };

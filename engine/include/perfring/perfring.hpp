@@ -21,6 +21,7 @@
 #include <perfring/span_event.hpp>
 #include <perfring/statistics.hpp>
 #include <perfring/summary.hpp>
+#include <perfring/tracking.hpp>
 
 // The overlays, where their targets are linked. Neither header includes SDL or ImGui.
 #if __has_include(<perfring/sdl.hpp>)

@@ -54,6 +54,9 @@ struct Text {
 #ifndef PERFRING_DISABLED
 
 /// Zero while nothing records; otherwise it differs each time recording starts.
+#if defined(_MSC_VER) && defined(PERFRING_SHARED) && !defined(perfring_core_EXPORTS)
+__declspec(dllimport)
+#endif
 extern std::uint32_t recording_session;
 
 /// Laid out for the case that it is: otherwise a span costs next to nothing anyway.

@@ -1,4 +1,5 @@
 // perfring::disabled: the same functions, doing nothing, so that a game needs no #if.
+#include <perfring/perfring.h>
 #include <perfring/profiler.hpp>
 #include <perfring/report.hpp>
 
@@ -74,7 +75,16 @@ std::string svg_of(const Capture&) { return {}; }
 std::string html_of(const Capture&) { return {}; }
 std::string markdown_of(const Capture&) { return {}; }
 std::string trace_of(const Capture&) { return {}; }
-// clang-format on
 
 } // namespace perfring
+
+perfring_span perfring_begin(const char*) { return 0; }
+perfring_span perfring_begin_kind(int, const char*) { return 0; }
+void perfring_end(perfring_span) {}
+void perfring_counter(const char*, double) {}
+void perfring_mark(const char*) {}
+void perfring_name_thread(const char*) {}
+void perfring_track_allocation(const void*, size_t) {}
+void perfring_track_free(const void*) {}
+// clang-format on
 // NOLINTEND(performance-unnecessary-value-param)

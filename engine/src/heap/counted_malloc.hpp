@@ -8,6 +8,7 @@ namespace perfring::detail {
 
 void* counted_malloc(std::size_t size) noexcept;
 void* counted_aligned_malloc(std::size_t size, std::size_t alignment) noexcept;
+void counted_aligned_free(void* block) noexcept;
 void* counted_calloc(std::size_t count, std::size_t size) noexcept;
 void* counted_realloc(void* block, std::size_t size) noexcept;
 /// Takes any block from malloc. One that has no trailer is freed uncounted.

@@ -11,6 +11,10 @@ HeapSource::HeapSource(const MemoryScopes& scopes) noexcept
     : is_ledger_(scopes.read == nullptr),
       scopes_(scopes.read != nullptr ? scopes : ledger_scopes()) {}
 
+bool HeapSource::counts() const noexcept {
+    return !is_ledger_ || ledger_is_plugged_in();
+}
+
 std::uint32_t HeapSource::number_of(TagId tag) const noexcept {
     if (scopes_.tag == nullptr) {
         return tag;

@@ -17,8 +17,11 @@ public:
     /// Without a `read` in `scopes`, it is the ledger.
     explicit HeapSource(const MemoryScopes& scopes) noexcept;
 
-    [[nodiscard]] bool counts() const noexcept { return scopes_.read != nullptr; }
-    [[nodiscard]] bool counts_tags() const noexcept { return scopes_.read_tag != nullptr; }
+    /// The ledger starts to at the first allocation that the game reports.
+    [[nodiscard]] bool counts() const noexcept;
+    [[nodiscard]] bool counts_tags() const noexcept {
+        return counts() && scopes_.read_tag != nullptr;
+    }
     /// Only the ledger counts each thread's allocations.
     [[nodiscard]] bool is_ledger() const noexcept { return is_ledger_; }
     /// Whether spans must call enter() and leave().

@@ -145,13 +145,16 @@ void count_without_shard(TagId tag, std::uint64_t bytes, bool allocated) noexcep
 }
 
 void plug_in_ledger() noexcept {
-    plugged_in.store(true);
+    if (!ledger_is_plugged_in()) {
+        plugged_in.store(true);
+    }
+}
+
+bool ledger_is_plugged_in() noexcept {
+    return plugged_in.load(std::memory_order_relaxed);
 }
 
 MemoryScopes ledger_scopes() noexcept {
-    if (!plugged_in.load()) {
-        return {};
-    }
     return {.read = [](void*) { return read_whole_heap(); },
             .read_tag = [](void*, std::uint32_t tag) { return read_row(tag); }};
 }

@@ -128,7 +128,8 @@ inline void after_fall(PeakBatch& batch, std::int64_t live_bytes, std::size_t in
 
 /// Says that the game's allocations reach the ledger, so that a Profiler reads it.
 void plug_in_ledger() noexcept;
-/// Empty until it is plugged in. It has no `enter` or `leave`: spans set the thread's tag anyway.
+bool ledger_is_plugged_in() noexcept;
+/// It has no `enter` or `leave`: spans set the thread's tag anyway.
 MemoryScopes ledger_scopes() noexcept;
 
 } // namespace perfring::detail

@@ -11,13 +11,18 @@ extern "C" const int perfring_heap_is_linked = 1;
 
 namespace {
 
+using perfring::detail::counted_aligned_free;
 using perfring::detail::counted_free;
 using perfring::detail::free_counted; // the same, inlined for the commonest forms
 
-// Before the game's own static constructors, one of which may make a Profiler.
-[[gnu::constructor(101)]] void plug_in() {
-    perfring::detail::plug_in_ledger();
-}
+// Where the compiler allows, before the game's static constructors, one of which may play a frame.
+struct PlugIn {
+    PlugIn() noexcept { perfring::detail::plug_in_ledger(); }
+};
+#if defined(__GNUC__) && !defined(__APPLE__)
+[[gnu::init_priority(101)]]
+#endif
+const PlugIn plug_in;
 
 [[gnu::always_inline]] inline void* try_allocate(std::size_t size,
                                                  std::align_val_t alignment) noexcept {
@@ -76,12 +81,16 @@ void operator delete(void* block) noexcept { free_counted(block); }
 void operator delete[](void* block) noexcept { counted_free(block); }
 void operator delete(void* block, size_t) noexcept { free_counted(block); }
 void operator delete[](void* block, size_t) noexcept { counted_free(block); }
-void operator delete(void* block, align_val_t) noexcept { counted_free(block); }
-void operator delete[](void* block, align_val_t) noexcept { counted_free(block); }
-void operator delete(void* block, size_t, align_val_t) noexcept { counted_free(block); }
-void operator delete[](void* block, size_t, align_val_t) noexcept { counted_free(block); }
+void operator delete(void* block, align_val_t) noexcept { counted_aligned_free(block); }
+void operator delete[](void* block, align_val_t) noexcept { counted_aligned_free(block); }
+void operator delete(void* block, size_t, align_val_t) noexcept { counted_aligned_free(block); }
+void operator delete[](void* block, size_t, align_val_t) noexcept { counted_aligned_free(block); }
 void operator delete(void* block, const nothrow_t&) noexcept { counted_free(block); }
 void operator delete[](void* block, const nothrow_t&) noexcept { counted_free(block); }
-void operator delete(void* block, align_val_t, const nothrow_t&) noexcept { counted_free(block); }
-void operator delete[](void* block, align_val_t, const nothrow_t&) noexcept { counted_free(block); }
+void operator delete(void* block, align_val_t, const nothrow_t&) noexcept {
+    counted_aligned_free(block);
+}
+void operator delete[](void* block, align_val_t, const nothrow_t&) noexcept {
+    counted_aligned_free(block);
+}
 // clang-format on

@@ -93,13 +93,12 @@ inline std::uint32_t check_of(const void* block, std::uint32_t fields) noexcept 
 }
 
 [[gnu::always_inline]] inline void free_counted(void* block) noexcept {
-    if (block == nullptr) [[unlikely]] {
-        return;
+    if (block != nullptr) [[likely]] {
+        if (const auto counted = unstamp(block, os::usable_size(block))) [[likely]] {
+            count_free(counted->tag, counted->size);
+        }
+        std::free(block);
     }
-    if (const std::optional<Counted> counted = unstamp(block, os::usable_size(block))) [[likely]] {
-        count_free(counted->tag, counted->size);
-    }
-    std::free(block);
 }
 
 } // namespace perfring::detail

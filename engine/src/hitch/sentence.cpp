@@ -71,6 +71,8 @@ void write_reason(TextWriter& out, const Evidence& evidence, const Verdict& verd
         write_thread(out, evidence, suspect.path);
         out << (verdict.probably ? ", which probably blocked " : ", which held up ");
         write_short_path(out, evidence, verdict.held_up->path);
+    } else if (verdict.cause == Cause::unknown && evidence.activity.cpu_ns) {
+        out << ", off the CPU, and the system does not say why";
     } else {
         out << ", " << words_for(verdict.cause, suspect, kind);
     }

@@ -215,10 +215,11 @@ Verdict explain(const Evidence& evidence) noexcept {
         }
         return {cause == Cause::preempted ? cause : Cause::blocked, suspect};
     }
-    if (cause == Cause::blocked) {
+    // A system may say that the thread was off the CPU, and not why.
+    if (cause == Cause::blocked || (cause == Cause::unknown && evidence.activity.cpu_ns)) {
         const TimeDuring during = time_during(evidence, suspect->path);
         if (const PathChange* other = other_thread_suspect(evidence, during, held_ns / 10 * 7)) {
-            return {cause, other, suspect, true};
+            return {Cause::blocked, other, suspect, true};
         }
     }
     return {cause, suspect};

@@ -3,13 +3,22 @@
 
 #include <cstdint>
 
+#if defined(_MSC_VER)
+#include <intrin.h>
+#endif
+
 namespace perfring::detail::os {
 
 std::uint64_t steady_ns() noexcept;
 /// The same, without the corrections that keep it in step with a time server.
 std::uint64_t raw_ns() noexcept;
 
-#if defined(__x86_64__)
+#if defined(_MSC_VER) && defined(_M_X64)
+inline constexpr bool HAS_COUNTER = true;
+inline std::uint64_t read_counter() noexcept {
+    return __rdtsc();
+}
+#elif defined(__x86_64__)
 inline constexpr bool HAS_COUNTER = true;
 inline std::uint64_t read_counter() noexcept {
     return __builtin_ia32_rdtsc();

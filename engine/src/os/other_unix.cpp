@@ -29,9 +29,6 @@ ThreadActivity ActivityReader::read() noexcept {
     return {.cpu_ns = thread_cpu_ns()};
 }
 
-void ActivityReader::forget_thread() noexcept {
-    file_ = -1;
-    opened_ = false;
-}
+void ActivityReader::forget_thread() noexcept {}
 
 } // namespace perfring::detail::os

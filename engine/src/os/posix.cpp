@@ -40,6 +40,24 @@ Machine describe_machine() {
     return machine;
 }
 
+std::string environment(const char* name) {
+    const char* const value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+std::string settings_folder() {
+    std::string chosen = environment("XDG_CONFIG_HOME");
+    if (chosen.starts_with('/')) {
+        return chosen;
+    }
+    const std::string home = environment("HOME");
+    return home.empty() ? home : home + "/.config";
+}
+
+std::string_view thread_name(std::span<char>) noexcept {
+    return {};
+}
+
 void* map_pages(std::size_t bytes) noexcept {
     void* const pages =
         mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -7,7 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace perfring::detail::os {
@@ -26,6 +28,14 @@ struct Machine {
 /// Neither names the user, the host or a folder.
 Machine describe_machine();
 std::string program_name();
+
+/// In UTF-8. Empty if it is not set.
+std::string environment(const char* name);
+/// Where this user's programs keep their settings. Empty if there is no such place.
+std::string settings_folder();
+/// What the game has told the system to call this thread, in `storage`. Empty where a thread that
+/// has not been named would seem to have been, as on Linux, where it has its creator's name.
+std::string_view thread_name(std::span<char> storage) noexcept;
 
 std::optional<std::uint64_t> thread_cpu_ns() noexcept;
 /// The calling thread yields to the game from now on, where the system allows.
@@ -67,7 +77,7 @@ public:
 
 private:
     std::uintptr_t handle_ = 0;
-    long process_ = 0;
+    [[maybe_unused]] long process_ = 0;
 };
 
 /// Running totals for the calling thread. A reading makes two or three system calls.
@@ -83,9 +93,10 @@ public:
     void forget_thread() noexcept;
 
 private:
-    int file_ = -1;
-    bool opened_ = false;
-    std::uint64_t switches_ = 0;
+    // Only Linux needs these.
+    [[maybe_unused]] int file_ = -1;
+    [[maybe_unused]] bool opened_ = false;
+    [[maybe_unused]] std::uint64_t switches_ = 0;
     std::optional<std::uint64_t> queue_ns_;
 };
 

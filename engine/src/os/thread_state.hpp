@@ -22,6 +22,13 @@ struct ThreadState {
     bool shard_retired = false;
 };
 
+#if defined(_WIN32)
+
+/// A DLL cannot share a thread_local, and MinGW's are gone before the thread is.
+ThreadState& this_thread() noexcept;
+
+#else
+
 // initial-exec: a shared build would otherwise make a call for every span and allocation.
 #if defined(__ELF__)
 [[gnu::tls_model("initial-exec")]]
@@ -31,5 +38,7 @@ inline constinit thread_local ThreadState thread_state;
 inline ThreadState& this_thread() noexcept {
     return thread_state;
 }
+
+#endif
 
 } // namespace perfring::detail

@@ -67,7 +67,7 @@ void Collector::add_long_spans(Lane& lane, const Drain& drain) noexcept {
 }
 
 void Collector::collect(std::uint32_t session, std::uint64_t start_ticks, std::uint64_t ticks,
-                        DetailRoom& room) noexcept {
+                        DetailRoom* room) noexcept {
     Writer writer;
     Lane* const own = writer.lane();
     full_buffer_ = {};
@@ -88,9 +88,12 @@ void Collector::collect(std::uint32_t session, std::uint64_t start_ticks, std::u
         }
     }
     const std::span<Lane* const> lanes(live.data(), live_count);
-    draft_.reset(room.for_detail(std::min(most_spans, max_spans_),
-                                 std::min(paths.size() + most_spans, paths.entries().size())));
-    if (most_spans > max_spans_) {
+    const std::size_t most_paths = std::min(paths.size() + most_spans, paths.entries().size());
+    draft_.reset(room != nullptr ? room->for_detail(std::min(most_spans, max_spans_), most_paths)
+                                 : nullptr);
+    if (room == nullptr) {
+        draft_.cut = {0, 0};
+    } else if (most_spans > max_spans_) {
         const auto is_open = [](const LongSpan& span) { return span.token != 0; };
         choose_cut(lanes,
                    own_is_live ? magnitude(std::ranges::count_if(own->long_spans, is_open)) : 0);

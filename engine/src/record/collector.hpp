@@ -30,9 +30,10 @@ public:
     /// Makes the calling thread the frame thread. True if it was not already.
     bool claim_thread() noexcept;
     [[nodiscard]] bool frame_thread_in_wait() const noexcept;
-    /// Reads up to the end of this stretch, and leaves later events for the next.
+    /// Reads up to the end of this stretch, and leaves later events for the next. With no `room`
+    /// it keeps no spans.
     void collect(std::uint32_t session, std::uint64_t start_ticks, std::uint64_t ticks,
-                 DetailRoom& room) noexcept;
+                 DetailRoom* room) noexcept;
     /// The record of what collect() found. It lasts until the next collect().
     [[nodiscard]] FrameRecord finish(std::uint64_t frame_ns, std::uint64_t collection_ns) noexcept;
     /// The name of a span from begin_span() that the calling thread has still not ended, or 0.

@@ -32,13 +32,9 @@ bool can_allocate(const Config& config) noexcept {
 }
 
 void apply_environment(Config& config, Diagnostics& diagnostics) {
-    const auto variable = [](const char* name) {
-        const char* const value = std::getenv(name);
-        return std::string_view(value != nullptr ? value : "");
-    };
     const auto choose = [&]<class Setting>(Setting& setting, const char* name,
                                            std::string_view zero, std::string_view one) {
-        const std::string_view text = variable(name);
+        const std::string text = os::environment(name);
         if (text == zero || text == one) {
             setting = static_cast<Setting>(text == one);
         } else if (!text.empty()) {
@@ -51,7 +47,7 @@ void apply_environment(Config& config, Diagnostics& diagnostics) {
     bool saves_on_hitch = false;
     choose(saves_on_hitch, "PERFRING_SAVE_ON_HITCH", "0", "1");
     choose(config.trace_detail, "PERFRING_TRACE_DETAIL", "hitches", "full");
-    if (const std::string_view path = variable("PERFRING_TRACE"); !path.empty()) {
+    if (const std::string path = os::environment("PERFRING_TRACE"); !path.empty()) {
         config.trace_path = path;
     }
 }

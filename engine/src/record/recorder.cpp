@@ -29,8 +29,7 @@ Recorder::Recorder(const Config& config, const Diagnostics& diagnostics,
       store_(config.frames, detail_shares(config).ring_words, collector_.names),
       ring_(&store_, config.frames), totals_(config.max_paths),
       hitches_(config.max_paths, detail_shares(config).hitch_words, collector_.names),
-      growth_(settings_->heap.counts_tags() ? MAX_TAGS : 0), path_count_(collector_.paths.size()),
-      details_(describe_run(config)) {
+      growth_(MAX_TAGS), path_count_(collector_.paths.size()), details_(describe_run(config)) {
     if (!config.trace_path.empty()) {
         trace_ = std::make_unique<TraceFeed>(config, details_, collector_, store_, totals_);
     }
@@ -71,7 +70,7 @@ void Recorder::start_timing(std::uint32_t session) noexcept {
     const std::uint64_t now = settings_->now();
     const std::uint64_t began_ns = os::steady_ns();
     // What came before is no frame, but spans that are still open must be followed.
-    collector_.collect(session, now, 0, *this);
+    collector_.collect(session, now, 0, nullptr);
     loss_report_.after_discard();
     if (std::exchange(ever_timed_, true) && change(now, start_ticks_) > 0) {
         start_ns_ += ticks_to_ns(now - start_ticks_, collector_.names.ticks_per_second);
@@ -159,7 +158,7 @@ void Recorder::record_frame() noexcept {
     } else {
         activity = evidence.end_frame(frame_ns);
     }
-    collector_.collect(timing_session_, start_ticks_, ticks, *this);
+    collector_.collect(timing_session_, start_ticks_, ticks, this);
     FrameRecord frame = collector_.finish(frame_ns, evidence.clock_is_real() ? collection_ns_ : 0);
     frame.spans_dropped += loss_report_.after_frame(collector_);
     loss_report_.clock_fault(elapsed < 0 && collector_.faults().clock == 0 ? 1 : 0);
@@ -215,7 +214,7 @@ void Recorder::publish(const FrameRecord& frame, const ThreadActivity& activity)
 }
 
 void Recorder::watch_heap() noexcept {
-    if (growth_.empty() || start_ns_ < next_heap_sample_ns_) {
+    if (!settings_->heap.counts_tags() || start_ns_ < next_heap_sample_ns_) {
         return;
     }
     next_heap_sample_ns_ = (start_ns_ / GrowthWatch::SAMPLE_NS + 1) * GrowthWatch::SAMPLE_NS;

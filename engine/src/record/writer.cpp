@@ -8,6 +8,17 @@
 #include <utility>
 
 namespace perfring::detail {
+namespace {
+
+void adopt_system_name() noexcept {
+    std::array<char, MAX_NAME_BYTES> storage{};
+    const std::string_view name = this_thread().name == 0 ? os::thread_name(storage) : "";
+    if (!name.empty()) {
+        this_thread().name = intern_name(name, SiteKind::mark, NamePool::thread);
+    }
+}
+
+} // namespace
 
 Writer::Writer() noexcept {
     static constinit os::ThreadExitHook exit_hook(retire);
@@ -16,6 +27,7 @@ Writer::Writer() noexcept {
         this_thread().lane = take_lane();
         if (this_thread().lane != nullptr) {
             exit_hook.arm(this_thread().lane);
+            adopt_system_name();
         }
     }
     // Already in use: the game's clock or allocator has spans of its own, which would never end.
@@ -138,7 +150,8 @@ void Writer::close_forgotten(LabelId label, std::uint64_t frame) noexcept {
 
 std::uint64_t Writer::open(std::uint32_t site, bool scoped) noexcept {
     if (lane_ == nullptr || settings_ == nullptr || settings_->session() == 0) {
-        spans_without_lane += lane_ == nullptr && !reentered_ ? 1 : 0;
+        spans_without_lane +=
+            lane_ == nullptr && !reentered_ && this_thread().lanes_retired == 0 ? 1 : 0;
         return 0;
     }
     const auto label = label_of(site);
@@ -271,6 +284,12 @@ std::uint32_t Writer::detach_unscoped() noexcept {
     std::uint32_t recorded = 0;
     while (lane_ != nullptr && lane_->depth() > 0 && !top().scoped) {
         const OpenSpan& open = *lane_->top;
+        // An asset is not timed, so it has nothing to show in a lane of its own.
+        if (labels[open.label()].kind == SiteKind::asset) {
+            count(Fault::missing_end, open.label());
+            pop();
+            continue;
+        }
         // A free slot has the lowest token of all, and failing that the oldest span has.
         LongSpan& slot = *std::ranges::min_element(lane_->long_spans, {}, &LongSpan::token);
         if (slot.token != 0) {

@@ -3,10 +3,15 @@
 #include <perfring/outcome.hpp>
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace perfring::detail {
+
+/// Every path is UTF-8, whatever code page Windows has.
+std::filesystem::path path_of(std::string_view utf8);
+std::string utf8_of(const std::filesystem::path& path);
 
 enum class Existing : std::uint8_t { keep, replace, append };
 

@@ -11,7 +11,7 @@ namespace perfring::detail {
 namespace {
 
 /// With the time that a frame takes to settle, this bounds what a killed game loses.
-constexpr std::chrono::milliseconds WRITE_EVERY(100);
+constexpr std::chrono::milliseconds WRITE_EVERY(60);
 constexpr std::chrono::seconds PATIENCE(2);
 constexpr std::size_t WRITE_BYTES = 65'536;
 

@@ -14,16 +14,23 @@ class OverlayState;
 
 enum class OverlayMode : std::uint8_t { off, hud, panel };
 enum class Corner : std::uint8_t { top_left, top_right, bottom_left, bottom_right };
+/// What a game can place in its own windows. Later releases may add more.
+enum class OverlayPart : std::uint8_t { graph, hitches, spans, heap };
 
 struct OverlayConfig {
     OverlayMode mode = OverlayMode::off;
-    Corner corner = Corner::top_left; ///< of the HUD
-    /// Rebinds keys, as "overlay=F5,tools=Ctrl+F5,save=F6". PERFRING_KEYS overrides it.
+    Corner corner = Corner::top_left; ///< of the HUD, until the player picks another
+    /// Rebinds keys and controller chords, as "overlay=F5,tools=Ctrl+F5,save=F6,pad_hud=Back+Y".
+    /// PERFRING_KEYS overrides it.
     const char* keys = nullptr;
+    /// The file that remembers the HUD's corner and size and the panel's layout, or "none". The
+    /// default is among the user's settings. PERFRING_LAYOUT overrides it.
+    const char* layout_path = nullptr;
 };
 
-/// The HUD and the panel, drawn in the game's own ImGui context while debug tools are on. It
-/// belongs to one thread, which need not be the frame thread. The Profiler must outlive it.
+/// The HUD and the panel, drawn in the game's own ImGui context while debug tools are on. It is
+/// drawn on one thread and given events on one, which need not be the same or the frame thread. The
+/// rest is for any thread. The Profiler must outlive it.
 class Overlay {
 public:
     explicit Overlay(Profiler& profiler, const OverlayConfig& config = {});
@@ -31,20 +38,35 @@ public:
     Overlay(const Overlay&) = delete;
     Overlay& operator=(const Overlay&) = delete;
 
-    /// Takes an SDL_Event, and acts on the overlay's keys. True if the game should ignore it. A
-    /// game without SDL binds its own keys to next_mode(), toggle_debug_tools() and save().
+    /// Takes an SDL_Event, and acts on the overlay's keys and chords. True if the game should
+    /// ignore it. A game without SDL binds its own keys to next_mode(), toggle_debug_tools() and
+    /// save().
     template <class SdlEvent>
     bool handle(const SdlEvent& event) noexcept {
         constexpr std::uint32_t KEY_DOWN = 0x300;
         constexpr std::uint32_t KEY_UP = 0x301;
+        constexpr std::uint32_t BUTTON_DOWN = 0x651;
+        constexpr std::uint32_t BUTTON_UP = 0x652;
+        if (event.type == BUTTON_DOWN || event.type == BUTTON_UP) {
+            return handle_button(event.cbutton.which, event.cbutton.button,
+                                 event.type == BUTTON_DOWN);
+        }
         return (event.type == KEY_DOWN || event.type == KEY_UP) &&
                handle_key(event.key.keysym.sym, event.key.keysym.mod, event.type == KEY_DOWN,
                           event.key.repeat != 0);
     }
 
+    /// The same, from the fields of such an event.
+    bool handle_key(std::int32_t key, std::uint16_t modifiers, bool down, bool repeat) noexcept;
+    bool handle_button(std::int32_t controller, std::uint8_t button, bool down) noexcept;
+
     /// Between ImGui::NewFrame() and ImGui::Render(). Its time is a span of perfring's own. Once
     /// warm, drawing the HUD does not allocate.
     void draw();
+    /// Inside a window of the game's own, whatever the mode. It takes the window's width, and
+    /// `height` or else what is left; the graph has a height of its own. What is selected in one
+    /// part holds for all.
+    void draw_part(OverlayPart part, float height = 0);
 
     [[nodiscard]] OverlayMode mode() const noexcept;
     void set_mode(OverlayMode mode) noexcept;
@@ -61,8 +83,6 @@ private:
     friend detail::OverlayState& state_of(const Overlay& overlay) noexcept {
         return *overlay.state_;
     }
-
-    bool handle_key(std::int32_t key, std::uint16_t modifiers, bool down, bool repeat) noexcept;
 
     std::unique_ptr<detail::OverlayState> state_;
 };

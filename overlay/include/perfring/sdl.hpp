@@ -23,10 +23,10 @@ class SdlState;
 /// any other SDL function. It fails, and changes nothing, if SDL already holds memory.
 Outcome count_sdl_allocations();
 
-/// The overlay with an ImGui of its own, for an SDL2 game on OpenGL 3.0 or later. It also times
-/// the GPU. It belongs to the thread that has the context, and must be destroyed before the
-/// context, the window and the Profiler are. Without a usable context it says why, once, and draws
-/// nothing.
+/// The overlay with an ImGui of its own, for an SDL2 game. It draws with the window's SDL_Renderer,
+/// or else with OpenGL 3.0 or later, where it also times the GPU. With neither it says why, once,
+/// and draws nothing. It belongs to the thread that draws, except that handle() may be on another
+/// and the last three functions on any. The Profiler must outlive it, but the window need not.
 class SdlOverlay {
 public:
     SdlOverlay(Profiler& profiler, SDL_Window* window, const OverlayConfig& config = {});
@@ -37,7 +37,7 @@ public:
     /// Give it every event first. True if the game should ignore this one. The HUD takes only the
     /// overlay's keys, and the game always gets the release of a key or button that it saw pressed.
     bool handle(const SDL_Event& event);
-    /// After the game has drawn, before the swap. It leaves OpenGL's state as it found it.
+    /// After the game has drawn, before the swap. It leaves the game's state as it found it.
     void draw();
     /// After draw(), before the swap. Saves the window as a PNG at full size, and waits for it.
     Outcome save_screenshot(const std::string& path);

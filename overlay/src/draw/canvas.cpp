@@ -1,5 +1,6 @@
 #include "draw/canvas.hpp"
 
+#include "draw/font_wishes.hpp"
 #include "stats/text.hpp"
 
 #include <algorithm>
@@ -86,6 +87,7 @@ void Canvas::triangle(ImVec2 tip, Rgb colour) const {
 
 float Canvas::text(ImVec2 at, Rgb colour, std::string_view text) const {
     if (!text.empty()) {
+        wish_for_letters(text);
         list_->AddText(at, packed(colour), text.data(), text.data() + text.size());
         // ImGui's log then has all that is on screen, and not just the widgets.
         ImGui::LogText(" %.*s", static_cast<int>(text.size()), text.data());

@@ -17,6 +17,7 @@ struct Box {
     float right = 0;
     float bottom = 0;
 
+    bool operator==(const Box&) const = default;
     [[nodiscard]] float width() const noexcept { return right - left; }
     [[nodiscard]] float height() const noexcept { return bottom - top; }
     [[nodiscard]] bool contains(ImVec2 point) const noexcept {

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <type_traits>
 
 namespace perfring::detail {
 
@@ -86,6 +87,103 @@ inline constexpr ImGuiCol SELECTED_TAB_COLOUR = ImGuiCol_TabActive;
 inline void begin_child(const char* id, ImVec2 size, ImGuiWindowFlags flags = 0) {
     ImGui::BeginChild(id, size, {}, flags);
 }
+
+/// The same with a window's padding, and no scrolling. False if none of it can be seen.
+inline bool begin_padded_child(const char* id, ImVec2 size) {
+    constexpr ImGuiWindowFlags FLAGS = ImGuiWindowFlags_NoSavedSettings |
+                                       ImGuiWindowFlags_NoScrollbar |
+                                       ImGuiWindowFlags_NoScrollWithMouse;
+#if IMGUI_VERSION_NUM >= 19000
+    return ImGui::BeginChild(id, size, ImGuiChildFlags_AlwaysUseWindowPadding, FLAGS);
+#else
+    return ImGui::BeginChild(id, size, false, FLAGS | ImGuiWindowFlags_AlwaysUseWindowPadding);
+#endif
+}
+
+/// Whether a font gains letters and sizes as they are drawn, and is not built beforehand.
+inline constexpr bool FONTS_GROW = IMGUI_VERSION_NUM >= 19200;
+
+/// While it lives, text is so many times larger. `made_for_it` is a font of that size, or null.
+class ScaledFont {
+public:
+#if IMGUI_VERSION_NUM >= 19200
+    ScaledFont(float scale, ImFont*) {
+        ImGui::PushFont(nullptr, ImGui::GetStyle().FontSizeBase * scale);
+    }
+    ~ScaledFont() { ImGui::PopFont(); }
+#else
+    ScaledFont(float scale, ImFont* made_for_it)
+        : font_(made_for_it != nullptr ? made_for_it : ImGui::GetFont()), scale_(font_->Scale) {
+        font_->Scale *= made_for_it != nullptr ? 1 : scale;
+        ImGui::PushFont(font_);
+    }
+    ~ScaledFont() {
+        font_->Scale = scale_;
+        ImGui::PopFont();
+    }
+
+private:
+    ImFont* font_;
+    float scale_;
+#endif
+};
+
+/// A renderer's own name for a texture, which ImGui carries as a pointer or an integer.
+using Texture = std::uintptr_t;
+
+template <class To, class From>
+To recast(From from) noexcept {
+    if constexpr (std::is_pointer_v<To> || std::is_pointer_v<From>) {
+        return reinterpret_cast<To>(from); // NOLINT(performance-no-int-to-ptr)
+    } else {
+        return static_cast<To>(from);
+    }
+}
+
+inline Texture texture_of(const ImDrawCmd& command) {
+    return recast<Texture>(command.GetTexID());
+}
+
+/// Has a renderer keep up with the fonts. `replace(old, rgba, width, height)` frees `old` unless it
+/// is 0, and returns a new texture unless `rgba` is null.
+#if IMGUI_VERSION_NUM >= 19200
+inline void set_up_textures(ImGuiIO& io) {
+    io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
+}
+
+template <class Replace>
+void after_fonts_change(ImFontAtlas&, Texture&, Replace) {}
+
+template <class Replace>
+void before_painting(Replace replace, bool is_the_end = false) {
+    for (ImTextureData* texture : ImGui::GetPlatformIO().Textures) {
+        const bool unused = is_the_end || (texture->Status == ImTextureStatus_WantDestroy &&
+                                           texture->UnusedFrames > 0);
+        if (unused || texture->Status == ImTextureStatus_WantCreate ||
+            texture->Status == ImTextureStatus_WantUpdates) {
+            texture->SetTexID(recast<ImTextureID>(replace(recast<Texture>(texture->GetTexID()),
+                                                          unused ? nullptr : texture->GetPixels(),
+                                                          texture->Width, texture->Height)));
+            texture->SetStatus(unused ? ImTextureStatus_Destroyed : ImTextureStatus_OK);
+        }
+    }
+}
+#else
+inline void set_up_textures(ImGuiIO&) {}
+
+template <class Replace>
+void after_fonts_change(ImFontAtlas& atlas, Texture& texture, Replace replace) {
+    unsigned char* rgba = nullptr;
+    int width = 0;
+    int height = 0;
+    atlas.GetTexDataAsRGBA32(&rgba, &width, &height);
+    texture = replace(texture, rgba, width, height);
+    atlas.SetTexID(recast<ImTextureID>(texture));
+}
+
+template <class Replace>
+void before_painting(Replace, bool = false) {}
+#endif
 
 /// End it with ImGui::EndTooltip() if it returns true.
 inline bool begin_tooltip() {

@@ -1,5 +1,6 @@
 #include "draw/widgets.hpp"
 
+#include "draw/font_wishes.hpp"
 #include "draw/imgui_versions.hpp"
 #include "report/words.hpp"
 
@@ -10,6 +11,7 @@ namespace perfring::detail {
 
 void show(std::string_view text, Rgb colour) {
     const std::string_view safe = text.empty() ? "" : text;
+    wish_for_letters(safe);
     ImGui::PushStyleColor(ImGuiCol_Text, packed(colour));
     ImGui::TextUnformatted(safe.data(), safe.data() + safe.size());
     ImGui::PopStyleColor();
@@ -67,6 +69,7 @@ Box take_area(const char* id, float height) {
 void Filter::draw() {
     ImGui::SetNextItemWidth(em(14));
     ImGui::InputTextWithHint("##filter", "Filter", text_.data(), text_.size());
+    wish_for_letters(text_.data());
 }
 
 bool Refresh::due() noexcept {

@@ -65,7 +65,7 @@ void Hud::draw_load(const Canvas& canvas, const Box& line) const {
         return;
     }
     const float x = canvas.text({line.left, line.top}, LABEL, "heap ");
-    canvas.text({x, line.top}, TEXT, Word(Bytes{heap_->live_bytes}));
+    canvas.text({x, line.top}, TEXT, Word(Bytes{excess(heap_->live_bytes, heap_->profiler_bytes)}));
     const std::uint64_t allocs = figures_.typical_allocs.value_or(0);
     const float end = line.right - text_width("allocs/frame  GPU-bound");
     canvas.text_right({end - text_width(" "), line.top}, TEXT,
@@ -87,10 +87,12 @@ void Hud::draw_last_hitch(const Canvas& canvas, const Box& line, const Capture& 
     canvas.triangle({line.left + em(0.3F), line.top + em(0.8F)}, fresh ? HITCH : LABEL);
     float x = canvas.text({line.left + em(0.9F), line.top}, colour, duration_text(hitch.frame_ns));
     x += em(0.6F);
-    const Word cause(", ", Printable{cause_word(hitch.cause)});
+    const std::string_view suspect = suspect_name(capture, hitch.suspect_path);
+    const std::string_view why = cause_word(hitch.cause);
+    // A wait is often called "present", as its cause is.
+    const Word cause = why == suspect ? Word() : Word(", ", Printable{why});
     const float room = line.right - text_width(age) - em(0.5F) - text_width(cause) - x;
-    x = canvas.text_within({x, line.top}, room, colour,
-                           Line(Printable{suspect_name(capture, hitch.suspect_path)}));
+    x = canvas.text_within({x, line.top}, room, colour, Line(Printable{suspect}));
     canvas.text({x, line.top}, colour, cause);
     canvas.text_right({line.right, line.top}, LABEL, age);
 }

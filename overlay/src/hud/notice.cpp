@@ -1,5 +1,7 @@
 #include "hud/notice.hpp"
 
+#include "draw/font_wishes.hpp"
+
 #include <algorithm>
 
 namespace perfring::detail {
@@ -20,6 +22,7 @@ void Notice::draw(Corner corner) {
     const Box box = place_in_corner({size.x + em(1.5F), size.y + em(1.2F)}, corner);
     ImDrawList* const list = ImGui::GetForegroundDrawList();
     Canvas(list).fill(box, SURFACE, 0.94F, em(0.3F));
+    wish_for_letters(text_.data());
     ImGui::LogText(" %s", text_.data());
     list->AddText(ImGui::GetFont(), ImGui::GetFontSize(),
                   {box.left + em(0.75F), box.top + em(0.6F)}, packed(colour_), text_.data(),

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <ranges>
 #include <utility>
 
@@ -23,7 +24,7 @@ std::optional<double> parse_budget(std::string text) {
     return whole && is_valid_budget(budget_ms) ? std::optional(budget_ms) : std::nullopt;
 }
 
-void place_window(bool fills_screen) {
+void place_window(bool fills_screen, const Layout& layout) {
     const ImGuiViewport& screen = *ImGui::GetMainViewport();
     if (fills_screen) {
         ImGui::SetNextWindowPos(screen.WorkPos);
@@ -32,7 +33,17 @@ void place_window(bool fills_screen) {
     }
     const ImVec2 most(std::max(screen.WorkSize.x - em(1.4F), 1.0F),
                       std::max(screen.WorkSize.y - em(1.4F), 1.0F));
-    const Box box = place_in_corner({em(72), em(38)}, Corner::top_left);
+    Box box = place_in_corner({em(72), em(38)}, Corner::top_left);
+    if (layout.panel[2] != 0) {
+        // The screen may be smaller than it was.
+        const auto pixels = [&](std::size_t index, float most_pixels) {
+            return std::min(em(static_cast<float>(layout.panel[index]) / 10), most_pixels);
+        };
+        const ImVec2 size(pixels(2, most.x), pixels(3, most.y));
+        const ImVec2 at(screen.WorkPos.x + pixels(0, screen.WorkSize.x - size.x),
+                        screen.WorkPos.y + pixels(1, screen.WorkSize.y - size.y));
+        box = {at.x, at.y, at.x + size.x, at.y + size.y};
+    }
     ImGui::SetNextWindowPos({box.left, box.top}, ImGuiCond_FirstUseEver);
     ImGui::SetNextWindowSize({box.width(), box.height()}, ImGuiCond_FirstUseEver);
     ImGui::SetNextWindowSizeConstraints({std::min(em(56), most.x), std::min(em(30), most.y)}, most);
@@ -121,15 +132,34 @@ void Panel::draw_cost(const Capture& capture) const {
     }
 }
 
+void Panel::follow_window() {
+    const ImVec2 at = ImGui::GetWindowPos();
+    const Box now{at.x, at.y, at.x + ImGui::GetWindowWidth(), at.y + ImGui::GetWindowHeight()};
+    // A screen that shrinks moves it too, and that is not the player's wish.
+    if (std::exchange(box, now) != now && ImGui::IsMouseDragging(0)) {
+        const auto tenths = [](float pixels) {
+            return static_cast<unsigned>(
+                std::clamp(std::round(pixels / ImGui::GetFontSize() * 10), 0.0F, 100'000.0F));
+        };
+        const ImVec2 origin = ImGui::GetMainViewport()->WorkPos;
+        layout.panel = {tenths(at.x - origin.x), tenths(at.y - origin.y), tenths(now.width()),
+                        tenths(now.height())};
+    }
+}
+
 void Panel::draw_tabs(const View& view) {
     if (!ImGui::BeginTabBar("tabs")) {
         return;
     }
-    int index = 0;
-    const auto tab = [&](const char* title, auto& part, bool bring_forward = false) {
-        ++index;
-        if (ImGui::BeginTabItem(title, nullptr,
-                                bring_forward ? ImGuiTabItemFlags_SetSelected : 0)) {
+    const bool first_time = last_tab_ == UINT_MAX;
+    // A tab's number is in layout files, so it never changes.
+    const auto tab = [&](unsigned index, const char* title, auto&& part,
+                         bool bring_forward = false) {
+        bring_forward |= first_time && index != 0 && index == layout.tab;
+        const bool is_up =
+            ImGui::BeginTabItem(title, nullptr, bring_forward ? ImGuiTabItemFlags_SetSelected : 0);
+        layout.tab = ImGui::IsItemActivated() ? index : layout.tab;
+        if (is_up) {
             // A tab that was hidden has missed its refreshes.
             const bool revealed = std::exchange(last_tab_, index) != index;
             part.draw({view.capture, view.colours, view.selection, view.refresh || revealed,
@@ -137,19 +167,23 @@ void Panel::draw_tabs(const View& view) {
             ImGui::EndTabItem();
         }
     };
-    tab("Hitches", hitches_tab_, std::exchange(show_hitches_, false));
-    tab("Spans", spans_tab_);
-    tab("Heap", heap_tab_);
-    tab("Counters", counters_tab_);
-    tab("Distribution", distribution_tab_);
+    tab(0, "Hitches", hitches_tab_, std::exchange(show_hitches_, false));
+    tab(1, "Spans", spans_tab_);
+    tab(2, "Heap", heap_tab_);
+    tab(3, "Counters", counters_tab_);
+    tab(4, "Distribution", distribution_tab_);
     if (!view.capture.latencies().empty()) {
-        tab("Stats", stats_tab_);
+        tab(5, "Stats", stats_tab_);
     }
     if (!budgets_tab.budgets.empty()) {
         budgets_tab.watch(view);
         const Word failing(": ", budgets_tab.failing, " failing");
-        tab(Word("Budgets", budgets_tab.failing != 0 ? failing.view() : "", "###budgets").c_str(),
+        tab(6,
+            Word("Budgets", budgets_tab.failing != 0 ? failing.view() : "", "###budgets").c_str(),
             budgets_tab);
+    }
+    if (keys != nullptr) {
+        tab(7, "Settings", SettingsTab{layout, hud_corner(), *keys});
     }
     ImGui::EndTabBar();
 }
@@ -191,7 +225,7 @@ Panel::Wishes Panel::draw(const Capture& capture) {
     colours_.update(capture.paths());
     watch_for_hitch(capture);
     heap_tab_.watch(capture);
-    place_window(file_title.has_value());
+    place_window(file_title.has_value(), layout);
     ImGui::SetNextWindowBgAlpha(draws_background ? 1 : 0);
     Wishes wishes;
     if (ImGui::Begin("perfring", nullptr,
@@ -201,19 +235,18 @@ Panel::Wishes Panel::draw(const Capture& capture) {
                          (file_title
                               ? ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoBringToFrontOnFocus
                               : 0))) {
-        const ImVec2 at = ImGui::GetWindowPos();
-        box = {at.x, at.y, at.x + ImGui::GetWindowWidth(), at.y + ImGui::GetWindowHeight()};
+        follow_window();
         const bool was_frozen = frozen();
         wishes = draw_toolbar(capture);
 
-        const bool is_stale = file_title ? last_tab_ < 0 : refresh_.due() && !was_frozen;
+        const bool is_stale = file_title ? last_tab_ == UINT_MAX : refresh_.due() && !was_frozen;
         View view{capture, colours_, selection_, is_stale, file_title.has_value()};
+        figures_ = is_stale ? frame_figures(view.frames()) : figures_;
         if (history_.draw(view, figures_) && selection_.is_frame()) {
             show_hitches_ = true;
         }
-        view.refresh |=
-            std::exchange(figures_selection_, selection_) != selection_ || frozen() != was_frozen;
-        if (view.refresh) {
+        if (std::exchange(figures_selection_, selection_) != selection_ || frozen() != was_frozen) {
+            view.refresh = true;
             figures_ = frame_figures(view.frames());
         }
         draw_tabs(view);

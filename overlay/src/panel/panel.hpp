@@ -7,11 +7,13 @@
 #include "panel/heap_tab.hpp"
 #include "panel/history.hpp"
 #include "panel/hitches_tab.hpp"
+#include "panel/settings_tab.hpp"
 #include "panel/spans_tab.hpp"
 #include "panel/stats_tab.hpp"
 #include "panel/view.hpp"
 
 #include <array>
+#include <climits>
 #include <optional>
 
 namespace perfring::detail {
@@ -27,11 +29,19 @@ public:
 
     /// While it is, pass draw() the same capture, unchanged.
     [[nodiscard]] bool frozen() const noexcept { return frozen_ || !selection_.empty(); }
+    [[nodiscard]] Corner hud_corner() const noexcept {
+        return layout.corner.value_or(games_corner);
+    }
     /// Back to the present.
     void resume() noexcept;
     Wishes draw(const Capture& capture);
 
     BudgetsTab budgets_tab;
+    /// It follows the player, from the first time that the panel is drawn.
+    Layout layout{};
+    Corner games_corner = Corner::top_left;
+    /// Without these there is no Settings tab.
+    const KeyBindings* keys = nullptr;
     /// Where it was last drawn.
     Box box{};
     /// A backend that has a quicker way to fill `box` turns this off.
@@ -45,6 +55,7 @@ private:
     void draw_hitch_steps(const Capture& capture);
     Wishes draw_toolbar(const Capture& capture);
     void draw_cost(const Capture& capture) const;
+    void follow_window();
     void draw_tabs(const View& view);
 
     Refresh refresh_;
@@ -56,7 +67,7 @@ private:
     bool freeze_on_hitch_ = false;
     bool show_hitches_ = false;
     std::uint64_t hitches_seen_ = 0;
-    int last_tab_ = -1;
+    unsigned last_tab_ = UINT_MAX;
     std::array<char, 12> budget_text_{};
     bool editing_budget_ = false;
 

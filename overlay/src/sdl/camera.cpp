@@ -2,8 +2,6 @@
 
 #include "heap/tags.hpp"
 
-#include <SDL.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -20,13 +18,12 @@ std::size_t bytes_of(const Screenshot& screenshot) noexcept {
 
 } // namespace
 
-Camera::Camera(const Gl& gl, Saver& saver) noexcept
-    : gl_(gl), saver_(saver), context_(SDL_GL_GetCurrentContext()) {
+Camera::Camera(const Gl& gl, Saver& saver) noexcept : gl_(gl), saver_(saver) {
     saver_.set_has_camera(true);
 }
 
 Camera::~Camera() {
-    if (job_ && context_ == SDL_GL_GetCurrentContext()) {
+    if (job_ && gl_.is_current()) {
         fetch(SIZE_MAX);
     } else if (job_) {
         job_->give_screenshot({});
@@ -42,7 +39,7 @@ void Camera::shoot(int width, int height) {
     gl_.bind_buffer(GL_PIXEL_PACK_BUFFER, buffer_);
     gl_.buffer_data(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes_of(screenshot_)), nullptr,
                     GL_STREAM_READ);
-    read_window(gl_, width, height, nullptr);
+    read_back_buffer(gl_, width, height, nullptr);
     gl_.bind_buffer(GL_PIXEL_PACK_BUFFER, 0);
     frames_waited_ = 0;
 }

@@ -26,7 +26,6 @@ private:
 
     const Gl& gl_;
     Saver& saver_;
-    const void* context_;
     std::shared_ptr<SaveJob> job_;
     Screenshot screenshot_;
     GLuint buffer_ = 0;

@@ -2,8 +2,6 @@
 
 #include "stats/text.hpp"
 
-#include <SDL.h>
-
 #include <algorithm>
 #include <string_view>
 
@@ -36,12 +34,6 @@ constexpr std::array<GLenum, 13> SWITCHES = {
     GL_CLIP_DISTANCE4, GL_CLIP_DISTANCE5,           GL_CLIP_DISTANCE6,
     GL_CLIP_DISTANCE7};
 
-template <class Function>
-bool look_up(Function& function, const char* name) noexcept {
-    function = reinterpret_cast<Function>(SDL_GL_GetProcAddress(name));
-    return function != nullptr;
-}
-
 void bind(const Gl& gl, std::size_t index, GLint object) noexcept {
     (index < 2 ? gl.bind_framebuffer : gl.bind_buffer)(BINDINGS[index].plain,
                                                        static_cast<GLuint>(object));
@@ -57,8 +49,8 @@ Outcome Gl::load() {
         const auto* const text = reinterpret_cast<const char*>(get_string(name));
         return std::string_view(text != nullptr ? text : "");
     };
-    // "4.5 (Core Profile) Mesa", or "OpenGL ES 3.2"
-    const std::string_view version = text_of(GL_VERSION);
+    // OpenGL ES's starts with its name.
+    version = text_of(GL_VERSION);
     const bool complete =
         version >= "3" && !version.starts_with("OpenGL") &&
         look_up(get_integers, "glGetIntegerv") && look_up(is_enabled, "glIsEnabled") &&
@@ -74,6 +66,7 @@ Outcome Gl::load() {
     if (!complete) {
         return {std::string(Line("it needs OpenGL 3.0, and has ", Printable{version}))};
     }
+    context = SDL_GL_GetCurrentContext();
     const auto has = [&](std::string_view since, const char* extension) {
         return version >= since || SDL_GL_ExtensionSupported(extension) == SDL_TRUE;
     };
@@ -137,7 +130,7 @@ void clear_rectangle(const Gl& gl, const std::array<GLint, 4>& place, Rgb colour
     gl.disable(GL_SCISSOR_TEST);
 }
 
-void read_window(const Gl& gl, int width, int height, void* into) noexcept {
+void read_back_buffer(const Gl& gl, int width, int height, void* into) noexcept {
     GLint reading = 0;
     GLint drawing = 0;
     gl.get_integers(GL_READ_BUFFER, &reading);

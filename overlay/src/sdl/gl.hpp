@@ -6,15 +6,27 @@
 #include "report/palette.hpp"
 
 #define GL_GLEXT_PROTOTYPES // for their types only: each is looked up at run time
+#include <SDL.h>
 #include <SDL_opengl.h>
 
 #include <array>
+#include <string_view>
 
 namespace perfring::detail {
+
+template <class Function>
+bool look_up(Function& function, const char* name) noexcept {
+    function = reinterpret_cast<Function>(SDL_GL_GetProcAddress(name));
+    return function != nullptr;
+}
 
 struct Gl {
     /// For the current context.
     Outcome load();
+    /// Whether that context still is, on this thread.
+    [[nodiscard]] bool is_current() const noexcept {
+        return context != nullptr && context == SDL_GL_GetCurrentContext();
+    }
 
     decltype(&glGetString) get_string = nullptr;
     decltype(&glGetIntegerv) get_integers = nullptr;
@@ -42,12 +54,14 @@ struct Gl {
     decltype(&glQueryCounter) query_counter = nullptr;
     decltype(&glGetQueryObjectui64v) get_query = nullptr;
 
+    const void* context = nullptr;
+    std::string_view version{}; ///< such as "4.5 (Core Profile) Mesa"
     bool has_timer = false;
     bool has_query_buffers = false;
     bool is_software = false;
 };
 
-/// While it lives, what ImGui's own backend does not look after is at its defaults, with the window
+/// While it lives, whatever could spoil drawing or reading is at its default, with the window
 /// as the framebuffer. Then the game has its state back.
 class PlainGlState {
 public:
@@ -68,6 +82,6 @@ private:
 void clear_rectangle(const Gl& gl, const std::array<GLint, 4>& place, Rgb colour) noexcept;
 /// The window's back buffer as RGBA, into memory or the bound pixel buffer. The state must be
 /// plain.
-void read_window(const Gl& gl, int width, int height, void* into) noexcept;
+void read_back_buffer(const Gl& gl, int width, int height, void* into) noexcept;
 
 } // namespace perfring::detail

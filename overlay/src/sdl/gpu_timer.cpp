@@ -3,15 +3,12 @@
 #include "os/thread_state.hpp"
 #include "stats/arithmetic.hpp"
 
-#include <SDL.h>
-
 #include <algorithm>
 #include <utility>
 
 namespace perfring::detail {
 
-GpuTimer::GpuTimer(const Gl& gl, Profiler& profiler) noexcept
-    : gl_(gl), profiler_(profiler), context_(SDL_GL_GetCurrentContext()) {
+GpuTimer::GpuTimer(const Gl& gl, Profiler& profiler) noexcept : gl_(gl), profiler_(profiler) {
     for (Slot& slot : slots_) {
         gl_.gen_queries(static_cast<GLsizei>(slot.queries.size()), slot.queries.data());
     }
@@ -21,7 +18,7 @@ GpuTimer::~GpuTimer() {
     if (this_thread().gpu == this) {
         this_thread().gpu = nullptr;
     }
-    if (SDL_GL_GetCurrentContext() == context_) {
+    if (gl_.is_current()) {
         for (const Slot& slot : slots_) {
             gl_.delete_queries(static_cast<GLsizei>(slot.queries.size()), slot.queries.data());
         }
@@ -52,7 +49,7 @@ void GpuTimer::begin_frame(std::uint64_t frame) noexcept {
         slot.frame = slot.frame == frame || &slot == open_ ? 0 : slot.frame;
     }
     const auto free = std::ranges::find(slots_, 0U, &Slot::frame);
-    open_ = free != slots_.end() && SDL_GL_GetCurrentContext() == context_ ? &*free : nullptr;
+    open_ = free != slots_.end() && gl_.is_current() ? &*free : nullptr;
     if (open_ != nullptr) {
         open_->frame = frame;
         open_->pass_count = depth_ = 0;
@@ -65,7 +62,7 @@ std::uint64_t GpuTimer::begin_pass(std::string_view name) noexcept {
     if (open_ == nullptr && profiler_.current_frame() > last_frame_) {
         begin_frame(profiler_.current_frame());
     }
-    if (open_ == nullptr || open_->pass_count == PASSES || SDL_GL_GetCurrentContext() != context_) {
+    if (open_ == nullptr || open_->pass_count == PASSES || !gl_.is_current()) {
         return 0;
     }
     const std::size_t pass = open_->pass_count++;
@@ -78,7 +75,7 @@ std::uint64_t GpuTimer::begin_pass(std::string_view name) noexcept {
 void GpuTimer::end_pass(std::uint64_t token) noexcept {
     const std::size_t pass = token % PASSES;
     if (open_ != nullptr && open_->frame == token / PASSES && pass < open_->pass_count &&
-        SDL_GL_GetCurrentContext() == context_) {
+        gl_.is_current()) {
         stamp(open_->queries[3 + 2 * pass]);
         open_->ended[pass] = true;
         depth_ = open_->passes[pass].depth;

@@ -45,7 +45,6 @@ private:
 
     const Gl& gl_;
     Profiler& profiler_;
-    const void* context_;
     std::array<Slot, FRAMES_IN_FLIGHT> slots_{};
     Slot* open_ = nullptr;
     std::uint64_t last_frame_ = 0;

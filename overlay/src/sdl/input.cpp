@@ -39,22 +39,45 @@ bool take(std::bitset<N>& taken, std::size_t index, bool pressed, bool wanted) n
     return pressed ? wanted : was_taken;
 }
 
+SDL_Event motion_to_pointer() noexcept {
+    SDL_Event motion{.type = SDL_MOUSEMOTION};
+    SDL_GetMouseState(&motion.motion.x, &motion.motion.y);
+    return motion;
+}
+
+/// A renderer with a logical size has events give the pointer's place in those units, rounded.
+bool is_in_logical_units(SDL_Window* window) noexcept {
+    int width = 0;
+    int height = 0;
+    if (SDL_Renderer* const renderer = SDL_GetRenderer(window)) {
+        SDL_RenderGetLogicalSize(renderer, &width, &height);
+    }
+    return width != 0;
+}
+
 } // namespace
 
-void PanelInput::set_typing(bool typing) noexcept {
-    typing_ = typing;
-    if (typing && SDL_IsTextInputActive() == SDL_FALSE) {
+PanelInput::~PanelInput() {
+    open_ = typing_ = false;
+    if (mouse_is_freed_ && SDL_GetWindowFromID(window_id_) == window_) {
+        free_or_restore_mouse();
+        follow_typing();
+    }
+}
+
+void PanelInput::follow_typing() noexcept {
+    if (typing_ && SDL_IsTextInputActive() == SDL_FALSE) {
         SDL_StartTextInput();
         started_text_input_ = true;
-    } else if (!typing && std::exchange(started_text_input_, false)) {
+    } else if (!typing_ && std::exchange(started_text_input_, false)) {
         SDL_StopTextInput();
     }
 }
 
-void PanelInput::set_open(bool open) noexcept {
-    fresh_ |= open && !open_;
-    if (open) {
-        // Each frame, since the game may take the mouse again.
+void PanelInput::free_or_restore_mouse() {
+    const bool was_freed = std::exchange(mouse_is_freed_, open_);
+    if (open_) {
+        // Each time, since the game may take the mouse again.
         if (SDL_GetRelativeMouseMode() == SDL_TRUE) {
             was_relative_ = true;
             SDL_SetRelativeMouseMode(SDL_FALSE);
@@ -65,24 +88,44 @@ void PanelInput::set_open(bool open) noexcept {
         }
         was_hidden_ |= SDL_ShowCursor(SDL_QUERY) == SDL_DISABLE;
         SDL_ShowCursor(SDL_ENABLE);
-    } else if (open_) {
-        if (std::exchange(was_hidden_, false)) {
-            SDL_ShowCursor(SDL_DISABLE);
+        if (!was_freed && SDL_GetMouseFocus() == window_) {
+            waiting_.push_front(motion_to_pointer());
         }
-        if (std::exchange(was_grabbed_, false)) {
-            SDL_SetWindowGrab(window_, SDL_TRUE);
-        }
-        if (std::exchange(was_relative_, false)) {
-            SDL_SetRelativeMouseMode(SDL_TRUE);
-        }
-        set_typing(false);
-        over_panel_ = false;
+        return;
+    }
+    if (std::exchange(was_hidden_, false)) {
+        SDL_ShowCursor(SDL_DISABLE);
+    }
+    if (std::exchange(was_grabbed_, false)) {
+        SDL_SetWindowGrab(window_, SDL_TRUE);
+    }
+    if (std::exchange(was_relative_, false)) {
+        SDL_SetRelativeMouseMode(SDL_TRUE);
+    }
+}
+
+void PanelInput::set_open(bool open) {
+    const std::scoped_lock lock(mutex_);
+    fresh_ |= open && !open_;
+    open_ = open;
+    if (!open) {
+        over_panel_ = typing_ = false;
         waiting_.clear();
     }
-    open_ = open;
+    if (event_thread_ == std::this_thread::get_id()) {
+        free_or_restore_mouse();
+        follow_typing();
+    }
 }
 
 bool PanelInput::handle(const SDL_Event& event) {
+    const std::scoped_lock lock(mutex_);
+    event_thread_ = std::this_thread::get_id();
+    if (open_ != mouse_is_freed_ || event.type == SDL_MOUSEMOTION) {
+        free_or_restore_mouse();
+    }
+    follow_typing();
+
     bool taken = false;
     switch (event.type) {
     case SDL_MOUSEMOTION:
@@ -111,7 +154,7 @@ bool PanelInput::handle(const SDL_Event& event) {
         return false;
     }
     // Every one of these has its window's id in the same place.
-    const bool ours = event.window.windowID == SDL_GetWindowID(window_);
+    const bool ours = event.window.windowID == window_id_;
     const bool is_key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
     const bool needed = event.type == SDL_WINDOWEVENT ? event.window.event == SDL_WINDOWEVENT_LEAVE
                                                       : !is_key || taken;
@@ -121,7 +164,8 @@ bool PanelInput::handle(const SDL_Event& event) {
             waiting_.pop_back();
         }
         if (waiting_.size() < MAX_WAITING) {
-            waiting_.push_back(event);
+            const bool is_rounded = event.type == SDL_MOUSEMOTION && is_in_logical_units(window_);
+            waiting_.push_back(is_rounded ? motion_to_pointer() : event);
         }
     }
     return taken && ours;
@@ -160,16 +204,12 @@ bool PanelInput::feed_event(ImGuiIO& io, const SDL_Event& event, ImVec2 scale) {
 }
 
 void PanelInput::feed(ImGuiIO& io, ImVec2 scale) {
+    const std::scoped_lock lock(mutex_);
     if (std::exchange(fresh_, false)) {
         // Whatever was down when the panel last closed has been let go since.
         feed_button(io, 0, false);
         for (std::uint8_t key = 0; key <= static_cast<std::uint8_t>(EditKey::shift); ++key) {
             feed_key(io, static_cast<EditKey>(key), false);
-        }
-        SDL_Event motion{.type = SDL_MOUSEMOTION};
-        SDL_GetMouseState(&motion.motion.x, &motion.motion.y);
-        if (SDL_GetMouseFocus() == window_) {
-            waiting_.push_front(motion);
         }
     }
     // One change a frame, or a click that was over within a frame would never be seen.
@@ -179,8 +219,9 @@ void PanelInput::feed(ImGuiIO& io, ImVec2 scale) {
 }
 
 void PanelInput::take_wishes(const ImGuiIO& io) noexcept {
+    const std::scoped_lock lock(mutex_);
     over_panel_ = open_ && io.WantCaptureMouse;
-    set_typing(open_ && io.WantTextInput);
+    typing_ = open_ && io.WantTextInput;
 }
 
 } // namespace perfring::detail

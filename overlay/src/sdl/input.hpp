@@ -7,20 +7,24 @@
 #include <bitset>
 #include <cstdint>
 #include <deque>
+#include <mutex>
+#include <thread>
 
 namespace perfring::detail {
 
 /// Shares the mouse and keyboard between the game and the open panel. It never grabs or captures
-/// the mouse, so a stop in a debugger cannot leave it held.
+/// the mouse, so a stop in a debugger cannot leave it held. handle() may be on another thread than
+/// the rest, and SDL's modes are then changed there, at its next event.
 class PanelInput {
 public:
-    explicit PanelInput(SDL_Window* window) noexcept : window_(window) {}
-    ~PanelInput() { set_open(false); }
+    explicit PanelInput(SDL_Window* window) noexcept
+        : window_(window), window_id_(window != nullptr ? SDL_GetWindowID(window) : 0) {}
+    ~PanelInput();
     PanelInput(const PanelInput&) = delete;
     PanelInput& operator=(const PanelInput&) = delete;
 
     /// Call it every frame. Opening frees the mouse, and closing gives it back as the game had it.
-    void set_open(bool open) noexcept;
+    void set_open(bool open);
     /// True if the game should not see it.
     [[nodiscard]] bool handle(const SDL_Event& event);
     /// Before ImGui's frame. `scale` is pixels to a window's unit.
@@ -32,9 +36,15 @@ private:
     [[nodiscard]] bool takes_mouse() const noexcept { return over_panel_ || was_relative_; }
     /// False if nothing more may be fed in this frame.
     bool feed_event(ImGuiIO& io, const SDL_Event& event, ImVec2 scale);
-    void set_typing(bool typing) noexcept;
+    /// These two change SDL's modes.
+    void free_or_restore_mouse();
+    void follow_typing() noexcept;
 
     SDL_Window* window_;
+    std::uint32_t window_id_;
+    std::mutex mutex_;
+    std::thread::id event_thread_ = std::this_thread::get_id();
+    bool mouse_is_freed_ = false;
     std::deque<SDL_Event> waiting_;
     bool open_ = false;
     bool fresh_ = false;

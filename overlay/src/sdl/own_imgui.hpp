@@ -1,10 +1,13 @@
 #pragma once
 
-#include <imgui.h>
+#include "draw/font_wishes.hpp"
+#include "sdl/painter.hpp"
+
+#include <vector>
 
 namespace perfring::detail {
 
-/// An ImGui context with its OpenGL backend. The game may have another, and never notices this one.
+/// An ImGui context and its fonts. The game may have another, and never notices this one.
 class OwnImGui {
 public:
     /// While it lives, ImGui's globals are this context's.
@@ -22,21 +25,37 @@ public:
         void* user_ = nullptr;
     };
 
-    /// The OpenGL context must be current, in a plain state.
-    explicit OwnImGui(float font_pixels);
+    /// `painter` must be usable, and outlive it.
+    OwnImGui(Painter& painter, float font_pixels, unsigned hud_percent = 100);
     ~OwnImGui();
     OwnImGui(const OwnImGui&) = delete;
     OwnImGui& operator=(const OwnImGui&) = delete;
 
-    [[nodiscard]] bool works() const noexcept { return works_; }
     /// These two need it to be current.
-    static void begin_frame(ImVec2 pixels, float seconds);
-    static void end_frame();
+    void begin_frame(ImVec2 pixels, float seconds);
+    void end_frame(const std::optional<Box>& surface);
 
 private:
+    /// For ImGui. It does nothing once the painter's textures have gone by themselves.
+    [[nodiscard]] auto replacer() noexcept {
+        return [this](Texture old, const void* rgba, int width, int height) {
+            return painter_.is_usable() ? painter_.replace_texture(old, rgba, width, height) : 0;
+        };
+    }
+    void load_fonts();
+    ImFont* add_font(float pixels);
+    void add_wide_font(float pixels);
+
+    Painter& painter_;
+    float font_pixels_;
     ImGuiContext* context_ = nullptr;
-    const void* gl_context_;
-    bool works_ = false;
+    Texture texture_ = 0;
+    FontWishes wishes_;
+    std::vector<ImWchar> ranges_;
+    std::size_t letters_loaded_ = 0;
+    unsigned hud_percent_loaded_ = 100;
+    double loaded_at_seconds_ = -1;
+    bool has_wide_font_ = false;
 };
 
 } // namespace perfring::detail

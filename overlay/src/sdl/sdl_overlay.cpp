@@ -4,11 +4,10 @@
 #include "overlay_state.hpp"
 #include "report/files.hpp"
 #include "report/png.hpp"
-#include "sdl/camera.hpp"
-#include "sdl/gl.hpp"
-#include "sdl/gpu_timer.hpp"
+#include "sdl/gl_painter.hpp"
 #include "sdl/input.hpp"
 #include "sdl/own_imgui.hpp"
+#include "sdl/renderer_painter.hpp"
 #include "stats/text.hpp"
 
 #include <algorithm>
@@ -23,8 +22,8 @@ class SdlState {
 public:
     SdlState(Profiler& profiler, SDL_Window* window, const OverlayConfig& config)
         : overlay(profiler, config), input(window), profiler_(profiler), window_(window) {
-        // A game may make its context later, or on a render thread.
-        if (SDL_GL_GetCurrentContext() != nullptr) {
+        // A game may make its context or renderer later, or on a render thread.
+        if (SDL_GL_GetCurrentContext() != nullptr || renderer() != nullptr) {
             start();
         }
     }
@@ -36,118 +35,112 @@ public:
     PanelInput input;
 
 private:
+    [[nodiscard]] SDL_Renderer* renderer() const noexcept {
+        return window_ != nullptr ? SDL_GetRenderer(window_) : nullptr;
+    }
+    [[nodiscard]] bool can_draw() const noexcept { return imgui_ && painter_->is_usable(); }
+    [[nodiscard]] bool has_new_context() const noexcept {
+        return imgui_ && SDL_GL_GetCurrentContext() != nullptr &&
+               SDL_GL_GetCurrentWindow() == window_;
+    }
+    Outcome make_painter();
     void start();
-    [[nodiscard]] bool can_draw() const noexcept;
-    [[nodiscard]] ImVec2 size(void (*get)(SDL_Window*, int*, int*)) const noexcept;
 
     Profiler& profiler_;
     SDL_Window* window_;
     bool started_ = false;
-    const void* context_ = nullptr;
-    Gl gl_;
-    std::optional<OwnImGui> imgui_;
-    std::optional<GpuTimer> timer_;
-    std::optional<Camera> camera_;
+    bool said_why_ = false;
+    std::unique_ptr<Painter> painter_;
+    std::unique_ptr<OwnImGui> imgui_;
     ImVec2 pixels_{};
     std::uint32_t last_draw_ms_ = 0;
 };
 
-ImVec2 SdlState::size(void (*get)(SDL_Window*, int*, int*)) const noexcept {
-    int width = 0;
-    int height = 0;
-    get(window_, &width, &height);
-    return {static_cast<float>(std::max(width, 1)), static_cast<float>(std::max(height, 1))};
+Outcome SdlState::make_painter() {
+    Saver* const saver = state_of(overlay).saver;
+    if (window_ == nullptr) {
+        return {"it was given no window"};
+    }
+    if (renderer() != nullptr) {
+        painter_ = std::make_unique<RendererPainter>(window_, saver);
+        return painter_->is_usable() ? Outcome{} : Outcome{SDL_GetError()};
+    }
+    auto painter = std::make_unique<GlPainter>(window_);
+    if (const Outcome started = painter->start(); !started) {
+        return {"the window has no SDL_Renderer, and " + started.error};
+    }
+    painter->serve(profiler_, saver);
+    painter_ = std::move(painter);
+    return {};
 }
 
 void SdlState::start() {
     const OwnAllocations own;
     started_ = true;
-    Outcome ready = window_ != nullptr ? gl_.load() : Outcome{"it was given no window"};
-    if (ready) {
-        const PlainGlState plain(gl_);
-        const float pixels = size(SDL_GL_GetDrawableSize).y;
-        const float scale = std::max(pixels / size(SDL_GetWindowSize).y, pixels / 900);
-        if (!imgui_.emplace(std::round(15 * std::clamp(scale, 1.0F, 4.0F))).works()) {
-            ready = {"ImGui could not load OpenGL"};
-        }
-    }
-    if (!ready) {
-        state_of(overlay).report("no-opengl", Line("the overlay is off: ", ready.error));
+    pixels_ = {};
+    imgui_.reset();
+    painter_.reset();
+    if (!state_of(overlay).imgui_fits()) {
         return;
     }
-    context_ = SDL_GL_GetCurrentContext();
-    // In software, blending the panel's background in would take half of a frame.
-    state_of(overlay).panel.draws_background = !gl_.is_software;
-    if (gl_.has_timer) {
-        timer_.emplace(gl_, profiler_);
+    if (const Outcome made = make_painter(); !made) {
+        if (!std::exchange(said_why_, true)) {
+            state_of(overlay).report("no-renderer", Line("the overlay is off: ", made.error));
+        }
+        return;
     }
-    if (Saver* const saver = state_of(overlay).saver) {
-        camera_.emplace(gl_, *saver);
-    }
-}
-
-bool SdlState::can_draw() const noexcept {
-    return context_ != nullptr && context_ == SDL_GL_GetCurrentContext();
+    const float pixels = painter_->pixels().y;
+    const float scale = std::max(pixels / size_from(SDL_GetWindowSize, window_).y, pixels / 900);
+    imgui_ = std::make_unique<OwnImGui>(*painter_, std::round(15 * std::clamp(scale, 1.0F, 4.0F)),
+                                        state_of(overlay).hud_percent());
 }
 
 void SdlState::draw() {
-    if (!started_) {
+    // A game may make a new renderer or context when its video settings change.
+    bool usable = can_draw();
+    if (!usable && (!started_ || renderer() != nullptr || has_new_context())) {
         start();
+        usable = can_draw();
     }
     OverlayState& state = state_of(overlay);
-    input.set_open(can_draw() && state.shown_mode() == OverlayMode::panel);
-    if (!can_draw() || !imgui_) {
+    input.set_open(usable && state.shown_mode() == OverlayMode::panel);
+    if (!usable) {
         return;
     }
     PERFRING_OWN_SPAN("(perfring overlay)");
-    if (timer_) {
-        timer_->end_frame();
-    }
-    const ImVec2 pixels = size(SDL_GL_GetDrawableSize);
+    painter_->game_has_drawn();
+    const ImVec2 pixels = painter_->pixels();
     if (pixels.x != pixels_.x || pixels.y != pixels_.y) {
         pixels_ = pixels;
-        const auto* const gpu = reinterpret_cast<const char*>(gl_.get_string(GL_RENDERER));
-        profiler_.set_display(gpu != nullptr ? gpu : "", static_cast<std::uint32_t>(pixels.x),
+        profiler_.set_display(painter_->name(), static_cast<std::uint32_t>(pixels.x),
                               static_cast<std::uint32_t>(pixels.y));
-    }
-    if (camera_) {
-        camera_->work(static_cast<int>(pixels.x), static_cast<int>(pixels.y));
     }
     if (!state.has_anything_to_draw()) {
         return;
     }
     const std::uint32_t now_ms = SDL_GetTicks();
     const auto elapsed_ms = static_cast<float>(now_ms - std::exchange(last_draw_ms_, now_ms));
-    const ImVec2 units = size(SDL_GetWindowSize);
+    const ImVec2 units = size_from(SDL_GetWindowSize, window_);
 
-    const PlainGlState plain(gl_);
     const OwnImGui::Current current(*imgui_);
     input.feed(ImGui::GetIO(), {pixels.x / units.x, pixels.y / units.y});
-    OwnImGui::begin_frame(pixels, std::max(elapsed_ms, 0.1F) / 1000);
-    state.draw();
-    if (!state.panel.draws_background && state.shown_mode() == OverlayMode::panel) {
-        const Box& box = state.panel.box;
-        clear_rectangle(gl_,
-                        {static_cast<GLint>(box.left), static_cast<GLint>(pixels.y - box.bottom),
-                         static_cast<GLint>(box.width()), static_cast<GLint>(box.height())},
-                        SURFACE);
-    }
-    OwnImGui::end_frame();
+    imgui_->begin_frame(pixels, std::max(elapsed_ms, 0.1F) / 1000);
+    // In software, blending the panel's background in would take half of a frame.
+    const bool blends = !painter_->is_software();
+    const std::optional<Box> panel = state.draw(blends);
+    imgui_->end_frame(blends ? std::nullopt : panel);
     input.take_wishes(ImGui::GetIO());
 }
 
 Outcome SdlState::save_screenshot(const std::string& path) {
     if (!can_draw()) {
-        return {"cannot take a screenshot: the overlay's OpenGL context is not current"};
+        return {"cannot take a screenshot: the overlay has no renderer or current OpenGL context"};
     }
     PERFRING_OWN_SPAN("(perfring screenshot)");
-    const ImVec2 pixels = size(SDL_GL_GetDrawableSize);
-    Screenshot screenshot{
-        static_cast<std::uint32_t>(pixels.x), static_cast<std::uint32_t>(pixels.y), {}, true};
-    screenshot.rgba.resize(std::size_t{4} * screenshot.width * screenshot.height);
-    const PlainGlState plain(gl_);
-    read_window(gl_, static_cast<int>(pixels.x), static_cast<int>(pixels.y),
-                screenshot.rgba.data());
+    const Screenshot screenshot = painter_->read_window();
+    if (!is_whole(screenshot)) {
+        return {std::string("cannot take a screenshot: ") + SDL_GetError()};
+    }
     return write_file(path, encode_png(image_of(screenshot)), Existing::replace);
 }
 

@@ -179,8 +179,9 @@ void measure_frame() {
 void measure_views() {
     const Screen screen;
     perfring::Profiler profiler({.budget_ms = 16.67});
-    perfring::Overlay hud(profiler, {.mode = perfring::OverlayMode::hud});
-    perfring::Overlay panel(profiler, {.mode = perfring::OverlayMode::panel});
+    perfring::Overlay hud(profiler, {.mode = perfring::OverlayMode::hud, .layout_path = "none"});
+    perfring::Overlay panel(profiler,
+                            {.mode = perfring::OverlayMode::panel, .layout_path = "none"});
     profiler.begin_frame();
     // A full ring, and a hitch for the panel to show the timeline of.
     for (int frame = 1; frame <= 700; ++frame) {

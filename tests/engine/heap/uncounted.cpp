@@ -7,5 +7,9 @@ int main() {
     profiler.end_frame();
     const bool no_figures = !profiler.ring()[0].heap && profiler.heap_snapshot().empty() &&
                             profiler.capture().heap_snapshots().empty();
-    return profiler.ring().size() == 1 && no_figures ? 0 : 1;
+
+    // Until its allocator reports a block.
+    perfring::track_allocation(&profiler, 10);
+    profiler.end_frame();
+    return no_figures && profiler.ring()[1].heap ? 0 : 1;
 }

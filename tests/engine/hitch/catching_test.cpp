@@ -54,7 +54,7 @@ TEST_CASE("100000 frames of jitter give no hitch and one missed vsync gives one"
     const auto jittery = [&] {
         rig.run(period_ms * (0.9 + static_cast<double>(random() % 2001) / 10'000));
     };
-    rig.repeat(SANITIZED ? 5000 : 100'000, jittery);
+    rig.repeat(SLOW_BUILD ? 5000 : 100'000, jittery);
     CHECK(rig.settled().summary().hitches + rig.capture.summary().slowdowns == 0);
     rig.frames(1, 2 * period_ms);
     rig.repeat(100, jittery);

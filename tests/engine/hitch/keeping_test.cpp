@@ -94,7 +94,7 @@ TEST_CASE("when room runs out neighbours lose their spans first and verdicts nev
 }
 
 TEST_CASE("after eight hours and 10000 hitches memory is what it was after a minute") {
-    constexpr int HITCHES = SANITIZED ? 200 : 10'000;
+    constexpr int HITCHES = SLOW_BUILD ? 200 : 10'000;
     Rig rig;
     rig.believe_evidence();
     const auto held = [&] { return rig.last().heap.value_or(HeapCounts{}).live_bytes; };
@@ -111,7 +111,7 @@ TEST_CASE("after eight hours and 10000 hitches memory is what it was after a min
     const std::uint64_t held_at_last = held();
     CHECK(held_at_first > 0);
     CHECK(held_at_last == held_at_first);
-    if (!SANITIZED) {
+    if (!SLOW_BUILD) {
         CHECK(rig.now > ms(8 * 3'600'000));
         CHECK(resident_bytes() <= resident_at_first + 256'000);
     }

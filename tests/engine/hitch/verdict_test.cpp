@@ -150,6 +150,8 @@ TEST_CASE("each kind of evidence gives its cause") {
     totals = {.cpu_ns = totals.cpu_ns};
     CHECK(cause_of([&] { game.run(40); }) == "cpu");
     CHECK(cause_of([&] { game.sleep(40); }) == "unknown");
+    CHECK(
+        has(game.settled().hitches().back().text, "off the CPU, and the system does not say why"));
 }
 
 TEST_CASE("evidence from inside a wait is left out") {

@@ -71,7 +71,7 @@ TEST_CASE("names from a reused and then freed buffer keep their text and merge")
 }
 
 TEST_CASE("a million distinct names overflow and crowd nothing out") {
-    constexpr int FRAMES = SANITIZED ? 10 : 100;
+    constexpr int FRAMES = SLOW_BUILD ? 10 : 100;
     Rig rig;
     int number = 0;
     rig.repeat(FRAMES, [&] {
@@ -165,9 +165,8 @@ TEST_CASE("a loop with no begin_frame is told so") {
 
 TEST_CASE("the environment overrides the config") {
     const auto tools_with = [](const char* value, bool configured) {
-        setenv("PERFRING", value, 1);
+        const Variable switched("PERFRING", value);
         const Rig rig({.debug_tools = configured});
-        unsetenv("PERFRING");
         return std::pair(rig.profiler.debug_tools(), rig.said.size());
     };
     CHECK(tools_with("0", true) == std::pair(false, std::size_t{0}));

@@ -8,6 +8,13 @@
 
 namespace {
 
+// `during`, and one thread-local on each of two threads: two spans, at both ends of each.
+#if defined(__MINGW32__)
+constexpr std::size_t SPANS = 10; // its main thread's thread-locals outlast the Profiler
+#else
+constexpr std::size_t SPANS = 12;
+#endif
+
 struct Busy {
     Busy() { work(); }
     ~Busy() { work(); }
@@ -29,9 +36,8 @@ struct Frame {
     Frame() { profiler.begin_frame(); }
     ~Frame() {
         profiler.end_frame();
-        // `during`, and one thread-local on each of two threads: two spans, at both ends of each.
         const perfring::FrameRecord& frame = profiler.ring()[0];
-        if (frame.spans.size() != 12 || !frame.heap || frame.heap->allocs < 12) {
+        if (frame.spans.size() != SPANS || !frame.heap || frame.heap->allocs < SPANS) {
             std::_Exit(1);
         }
     }

@@ -5,7 +5,7 @@
 #include <thread>
 
 TEST_CASE("10000 short threads leave their spans and no name and no memory") {
-    constexpr int FRAMES = SANITIZED ? 10 : 100;
+    constexpr int FRAMES = SLOW_BUILD ? 10 : 100;
     Rig rig;
     std::uint64_t held = 0;
     for (int frame = 0; frame < FRAMES; ++frame) {

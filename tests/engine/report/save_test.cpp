@@ -55,13 +55,15 @@ TEST_CASE("a report is one dated folder and never replaces an earlier one") {
 
 TEST_CASE("a report that is under way when the game ends is completed") {
     const Scratch scratch;
-    setenv("PERFRING_OUT", (scratch.folder + "/new/deeper").c_str(), 1);
+    const Variable out("PERFRING_OUT", scratch.folder + "/new/deeper");
     {
         Rig rig;
         REQUIRE(configure_saving(rig.profiler, {.folder = "ignored"}));
         REQUIRE(save_report(rig.profiler));
     }
-    CHECK(names_in(fs::directory_iterator(scratch.folder + "/new/deeper")->path()).size() == 4);
+    CHECK(
+        names_in(fs::directory_iterator(scratch.folder + "/new/deeper")->path().string()).size() ==
+        4);
 }
 
 TEST_CASE("a hitch saves by itself within the limits on length and rate") {
@@ -91,7 +93,7 @@ TEST_CASE("a folder that cannot be made or a full disk gives one warning and a c
     const bool is_full = GENERATE(false, true);
     if (is_full) {
         detail::Saver::of(game.profiler)->inject([](const std::string&, std::string_view bytes) {
-            return detail::write_file("/dev/full", bytes, detail::Existing::keep);
+            return detail::write_file("/dev/full", bytes, detail::Existing::replace);
         });
     } else {
         REQUIRE(configure_saving(game.profiler, {.folder = game.with("a file") + "/reports"}));
@@ -100,6 +102,7 @@ TEST_CASE("a folder that cannot be made or a full disk gives one warning and a c
         REQUIRE(save_report(game.profiler));
         CHECK(game.done().failed == count);
     }
+    INFO(game.done().error);
     CHECK(has(game.done().error, is_full ? "No space left on device" : "Not a directory"));
     CHECK(game.said == Strings{"report-failed"});
     CHECK(names_in(game.folder).size() == (is_full ? 0 : 1));

@@ -4,9 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <clocale>
@@ -186,25 +184,6 @@ TEST_CASE("names stay text in a trace") {
     CHECK(paths.back()["name"] == "broken\\xFF\\xC3");
 }
 
-TEST_CASE("a decimal-comma locale changes no byte of a trace and is left alone") {
-    const Scratch scratch;
-    // The build makes this locale, since few machines have it installed.
-    setenv("LOCPATH", TEST_LOCALES, 1);
-    REQUIRE(std::setlocale(LC_ALL, "de_DE.UTF-8") != nullptr);
-    struct Comma : std::numpunct<char> {
-        [[nodiscard]] char do_decimal_point() const override { return ','; }
-        [[nodiscard]] std::string do_grouping() const override { return "\3"; }
-    };
-    const std::locale before = std::locale::global(std::locale(std::locale::classic(), new Comma));
-    play_the_fixture(scratch.path());
-    const std::string c_text = std::to_string(0.5);
-    const std::string stream_text = (std::ostringstream() << 0.5).str();
-    std::locale::global(before);
-    CHECK(c_text == "0,500000");
-    CHECK(stream_text == "0,5");
-    CHECK(body_of(scratch.path()) == body_of(TRACE_FIXTURES "/version-1.jsonl"));
-}
-
 TEST_CASE("a full disk or a missing folder gives one warning and a count") {
     const auto [path, cause] =
         GENERATE(std::pair("/dev/full", "No space left on device"),
@@ -219,6 +198,63 @@ TEST_CASE("a full disk or a missing folder gives one warning and a count") {
     CHECK(has(rig.last_words, cause));
     CHECK(rig.losses().trace_records >= 300);
     CHECK(rig.last().frame == 300);
+}
+
+TEST_CASE("the environment chooses the trace and its detail") {
+    const Scratch scratch;
+    const Variable trace("PERFRING_TRACE", scratch.path());
+    for (const std::string detail : {"full", "verbose"}) {
+        const Variable chosen("PERFRING_TRACE_DETAIL", detail);
+        CHECK(Rig({.trace_path = "no/such/folder.jsonl"}).said ==
+              (detail == "full" ? Strings{} : Strings{"bad-environment"}));
+        CHECK(read(scratch.path(), "header").at(0)["detail"] ==
+              (detail == "full" ? "full" : "hitches"));
+    }
+}
+
+TEST_CASE("parcels of any size come out of the queue as they went in") {
+    detail::ParcelQueue<std::string_view> queue(64);
+    std::deque<std::string> model;
+    std::mt19937_64 random(8);
+    int refused = 0;
+    for (int step = 0; step < 5000; ++step) {
+        const std::string text(random() % 200, static_cast<char>('a' + step % 26));
+        if (random() % 2 == 0) {
+            REQUIRE(queue.pop([&](std::string_view parcel) { REQUIRE(parcel == model.front()); }) ==
+                    !model.empty());
+            model.erase(model.begin(), model.begin() + (model.empty() ? 0 : 1));
+        } else if (queue.push([&](detail::Packer& packer) {
+                       return packer.put(std::string_view(text));
+                   })) {
+            model.push_back(text);
+        } else {
+            REQUIRE_FALSE(model.empty());
+            ++refused;
+        }
+    }
+    CHECK(refused > 100);
+}
+
+// These need pipes and locales as POSIX has them.
+#if !defined(_WIN32)
+
+TEST_CASE("a decimal-comma locale changes no byte of a trace and is left alone") {
+    const Scratch scratch;
+    // The build makes this locale, since few machines have it installed.
+    const Variable locpath("LOCPATH", TEST_LOCALES);
+    REQUIRE(std::setlocale(LC_ALL, "de_DE.UTF-8") != nullptr);
+    struct Comma : std::numpunct<char> {
+        [[nodiscard]] char do_decimal_point() const override { return ','; }
+        [[nodiscard]] std::string do_grouping() const override { return "\3"; }
+    };
+    const std::locale before = std::locale::global(std::locale(std::locale::classic(), new Comma));
+    play_the_fixture(scratch.path());
+    const std::string c_text = std::to_string(0.5);
+    const std::string stream_text = (std::ostringstream() << 0.5).str();
+    std::locale::global(before);
+    CHECK(c_text == "0,500000");
+    CHECK(stream_text == "0,5");
+    CHECK(body_of(scratch.path()) == body_of(TRACE_FIXTURES "/version-1.jsonl"));
 }
 
 TEST_CASE("no frame waits for a disk that blocks and the trace goes on when it answers") {
@@ -267,39 +303,4 @@ TEST_CASE("a game still exits if the disk never answers") {
     CHECK(said == Strings{"trace-behind"});
 }
 
-TEST_CASE("the environment chooses the trace and its detail") {
-    const Scratch scratch;
-    setenv("PERFRING_TRACE", scratch.path().c_str(), 1);
-    for (const std::string detail : {"full", "verbose"}) {
-        setenv("PERFRING_TRACE_DETAIL", detail.c_str(), 1);
-        CHECK(Rig({.trace_path = "no/such/folder.jsonl"}).said ==
-              (detail == "full" ? Strings{} : Strings{"bad-environment"}));
-        CHECK(read(scratch.path(), "header").at(0)["detail"] ==
-              (detail == "full" ? "full" : "hitches"));
-    }
-    unsetenv("PERFRING_TRACE");
-    unsetenv("PERFRING_TRACE_DETAIL");
-}
-
-TEST_CASE("parcels of any size come out of the queue as they went in") {
-    detail::ParcelQueue<std::string_view> queue(64);
-    std::deque<std::string> model;
-    std::mt19937_64 random(8);
-    int refused = 0;
-    for (int step = 0; step < 5000; ++step) {
-        const std::string text(random() % 200, static_cast<char>('a' + step % 26));
-        if (random() % 2 == 0) {
-            REQUIRE(queue.pop([&](std::string_view parcel) { REQUIRE(parcel == model.front()); }) ==
-                    !model.empty());
-            model.erase(model.begin(), model.begin() + (model.empty() ? 0 : 1));
-        } else if (queue.push([&](detail::Packer& packer) {
-                       return packer.put(std::string_view(text));
-                   })) {
-            model.push_back(text);
-        } else {
-            REQUIRE_FALSE(model.empty());
-            ++refused;
-        }
-    }
-    CHECK(refused > 100);
-}
+#endif

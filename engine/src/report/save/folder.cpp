@@ -1,5 +1,6 @@
 #include "report/save/folder.hpp"
 
+#include "report/files.hpp"
 #include "report/headline.hpp"
 
 #include <filesystem>
@@ -25,13 +26,13 @@ std::vector<ReportFile> report_files(const Capture& capture) {
 
 std::string make_report_folder(const std::string& parent, std::uint64_t unix_s, bool automatic) {
     const std::string name = std::string(PREFIX) + file_name_time(utc_text(unix_s));
-    fs::create_directories(parent);
+    fs::create_directories(path_of(parent));
     for (unsigned copy = 1;; ++copy) {
         const fs::path path =
-            fs::absolute(parent) / (name + (copy > 1 ? "-" + std::to_string(copy) : "") +
-                                    std::string(automatic ? AUTOMATIC : ""));
+            fs::absolute(path_of(parent)) / (name + (copy > 1 ? "-" + std::to_string(copy) : "") +
+                                             std::string(automatic ? AUTOMATIC : ""));
         if (!fs::exists(fs::symlink_status(path)) && fs::create_directory(path)) {
-            return path.lexically_normal().string();
+            return utf8_of(path.lexically_normal());
         }
     }
 }
@@ -39,8 +40,8 @@ std::string make_report_folder(const std::string& parent, std::uint64_t unix_s, 
 std::uint64_t automatic_bytes(const std::string& parent) {
     std::uint64_t bytes = 0;
     std::error_code unreadable;
-    for (const fs::directory_entry& report : fs::directory_iterator(parent, unreadable)) {
-        const std::string name = report.path().filename().string();
+    for (const fs::directory_entry& report : fs::directory_iterator(path_of(parent), unreadable)) {
+        const std::string name = utf8_of(report.path().filename());
         if (name.starts_with(PREFIX) && name.ends_with(AUTOMATIC)) {
             for (const fs::directory_entry& file : fs::directory_iterator(report, unreadable)) {
                 const std::uintmax_t size = file.file_size(unreadable);

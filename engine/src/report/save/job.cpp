@@ -84,7 +84,7 @@ void SaveJob::save() {
             !written) {
             result_.error = std::move(written.error);
             std::error_code not_empty;
-            std::filesystem::remove(result_.folder, not_empty);
+            std::filesystem::remove(path_of(result_.folder), not_empty);
             return;
         }
     }

@@ -5,26 +5,18 @@
 #include "report/png.hpp"
 #include "stats/arithmetic.hpp"
 
-#include <cstdlib>
 #include <utility>
 
 namespace perfring {
 namespace detail {
 namespace {
 
-std::string_view variable(const char* name) noexcept {
-    const char* const value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
-
-constexpr const char* ON_HITCH = "PERFRING_SAVE_ON_HITCH";
-
 SaveSettings with_environment(SaveSettings settings) {
-    settings.folder =
-        variable("PERFRING_OUT").empty() ? settings.folder : std::string(variable("PERFRING_OUT"));
+    const std::string folder = os::environment("PERFRING_OUT");
+    settings.folder = folder.empty() ? settings.folder : folder;
     settings.folder = settings.folder.empty() ? "." : settings.folder;
-    settings.on_hitch =
-        variable(ON_HITCH) == "1" || (settings.on_hitch && variable(ON_HITCH) != "0");
+    const std::string on_hitch = os::environment("PERFRING_SAVE_ON_HITCH");
+    settings.on_hitch = on_hitch == "1" || (settings.on_hitch && on_hitch != "0");
     return settings;
 }
 

@@ -1,0 +1,133 @@
+// perfring.h's Profiler. It uses only the public one, so it serves perfring::disabled too.
+#include "c/handles.hpp"
+#include "record/diagnostics.hpp"
+#include "stats/text.hpp"
+
+#include <new>
+
+namespace perfring::detail {
+namespace {
+
+Config config_from_c(const perfring_config& given, perfring_profiler& handle) {
+    Config config{.debug_tools = !given.debug_tools_off,
+                  .budget_ms = given.budget_ms,
+                  .trace_path = or_empty(given.trace_path),
+                  .trace_detail = given.trace_in_full ? TraceDetail::full : TraceDetail::hitches,
+                  .build = or_empty(given.build),
+                  .workload = or_empty(given.workload)};
+    const auto unless_zero = [](auto& setting, auto value) {
+        setting = value != 0 ? value : setting;
+    };
+    unless_zero(config.frames, given.frames);
+    unless_zero(config.max_spans, given.max_spans);
+    unless_zero(config.memory_bytes, given.memory_bytes);
+    unless_zero(config.thread_buffer_bytes, given.thread_buffer_bytes);
+    unless_zero(config.max_paths, given.max_paths);
+    unless_zero(config.hitch_factor, given.hitch_factor);
+    if (given.diagnostic != nullptr) {
+        config.diagnostics = {[](void* user, const Diagnostic& diagnostic) {
+                                  const auto& to = *static_cast<const perfring_profiler*>(user);
+                                  to.diagnostic(to.user, Line(diagnostic.id).c_str(),
+                                                Line(diagnostic.text).c_str());
+                              },
+                              &handle};
+    }
+    return config;
+}
+
+} // namespace
+} // namespace perfring::detail
+
+perfring_profiler::perfring_profiler(const perfring_config& config)
+    : diagnostic(config.diagnostic), user(config.user),
+      inner(perfring::detail::config_from_c(config, *this)) {}
+
+perfring_profiler* perfring_create(const perfring_config* config) {
+    using namespace perfring::detail;
+    const perfring_config given = whole_struct(config);
+#ifndef PERFRING_DISABLED
+    if (config != nullptr && given.size == 0) {
+        Diagnostics({}).say("bad-config", "perfring_config's size is 0, so the defaults are used; "
+                                          "set it to sizeof(perfring_config)");
+    }
+#endif
+    return new (std::nothrow) perfring_profiler(given);
+}
+
+void perfring_destroy(perfring_profiler* profiler) {
+    delete profiler;
+}
+
+void perfring_begin_frame(perfring_profiler* profiler) {
+    if (profiler != nullptr) {
+        profiler->inner.begin_frame();
+    }
+}
+
+void perfring_end_frame(perfring_profiler* profiler) {
+    if (profiler != nullptr) {
+        profiler->inner.end_frame();
+    }
+}
+
+void perfring_discard_frame(perfring_profiler* profiler) {
+    if (profiler != nullptr) {
+        profiler->inner.discard_frame();
+    }
+}
+
+void perfring_begin_section(perfring_profiler* profiler, const char* name, bool expect_slow) {
+    if (profiler != nullptr) {
+        profiler->inner.begin_section(perfring::detail::or_empty(name), expect_slow);
+    }
+}
+
+void perfring_set_debug_tools(perfring_profiler* profiler, bool on) {
+    if (profiler != nullptr) {
+        profiler->inner.set_debug_tools(on);
+    }
+}
+
+void perfring_set_budget_ms(perfring_profiler* profiler, double budget_ms) {
+    if (profiler != nullptr) {
+        profiler->inner.set_budget_ms(budget_ms);
+    }
+}
+
+void perfring_set_gpu_time(perfring_profiler* profiler, uint64_t frame, uint64_t gpu_ns) {
+    if (profiler != nullptr) {
+        profiler->inner.set_gpu_time(frame, gpu_ns);
+    }
+}
+
+void perfring_flush(perfring_profiler* profiler) {
+    if (profiler != nullptr) {
+        profiler->inner.flush();
+    }
+}
+
+bool perfring_debug_tools(const perfring_profiler* profiler) {
+    return profiler != nullptr && profiler->inner.debug_tools();
+}
+
+uint64_t perfring_current_frame(const perfring_profiler* profiler) {
+    return profiler != nullptr ? profiler->inner.current_frame() : 1;
+}
+
+void perfring_on_hitch(perfring_profiler* profiler,
+                       void (*callback)(void* user, const perfring_hitch* hitch), void* user) {
+    using perfring::detail::Line;
+    if (profiler == nullptr) {
+        return;
+    }
+    profiler->inner.on_hitch([callback, user](const perfring::Hitch& hitch) {
+        const Line suspect(hitch.suspect);
+        const Line cause(hitch.cause);
+        const Line text(hitch.text);
+        const perfring_hitch told{sizeof told,     hitch.frame,   hitch.frame_ns, hitch.typical_ns,
+                                  suspect.c_str(), cause.c_str(), text.c_str()};
+        if (callback != nullptr) {
+            callback(user, &told);
+        }
+    });
+}

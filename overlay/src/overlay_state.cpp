@@ -1,0 +1,227 @@
+#include "overlay_state.hpp"
+
+#include "draw/font_wishes.hpp"
+#include "draw/imgui_versions.hpp"
+#include "record/recorder.hpp"
+
+#include <utility>
+
+namespace perfring::detail {
+namespace {
+
+constexpr float NOTICE_SECONDS = 3;
+constexpr float READING_SECONDS = 8;
+constexpr float PREVIEW_SECONDS = 1.5F;
+
+} // namespace
+
+OverlayState::OverlayState(Profiler& profiler, const OverlayConfig& config)
+    : saver(Saver::of(profiler)), profiler_(profiler), mode_(config.mode),
+      layout_file_(config.layout_path) {
+    const std::string environment = os::environment("PERFRING_KEYS");
+    for (const auto& [source, text] : {std::pair("OverlayConfig::keys", config.keys),
+                                       std::pair("PERFRING_KEYS", environment.c_str())}) {
+        if (const Outcome bound = controls.bindings.rebind(text != nullptr ? text : ""); !bound) {
+            report("bad-keys", Line(source, " was ignored: ", bound.error));
+        }
+    }
+    panel_.keys = &controls.bindings;
+    panel_.games_corner = config.corner;
+    report_layout(layout_file_.load(panel_.layout));
+}
+
+OverlayState::~OverlayState() {
+    try {
+        const OwnAllocations own;
+        report_layout(layout_file_.finish(panel_.layout));
+    } catch (const std::exception& error) {
+        report("layout-failed", error.what());
+    }
+}
+
+void OverlayState::report(std::string_view id, std::string_view text) const noexcept {
+    const Recorder* const recorder = recorder_of(profiler_);
+    Diagnostics(recorder != nullptr ? recorder->sink() : DiagnosticSink{}).say(id, text);
+}
+
+void OverlayState::report_layout(const Outcome& outcome) const noexcept {
+    if (!outcome) {
+        report("layout-failed", Line("the layout is not remembered: ", outcome.error));
+    }
+}
+
+bool OverlayState::imgui_fits() noexcept {
+    const std::scoped_lock lock(mutex_);
+    if (!imgui_fits_) {
+        imgui_fits_ = std::string_view(ImGui::GetVersion()) == IMGUI_VERSION;
+        if (!*imgui_fits_) {
+            report("imgui-version",
+                   Line("the overlay is off: it was built for ImGui " IMGUI_VERSION
+                        ", and the game has ",
+                        ImGui::GetVersion(), "; build it with PERFRING_IMGUI_TARGET"));
+        }
+    }
+    return *imgui_fits_;
+}
+
+bool OverlayState::respond(const Controls::Response& response) noexcept {
+    if (!response.action) {
+        return response.taken;
+    }
+    const std::scoped_lock lock(mutex_);
+    const Action action = *response.action;
+    if (action == Action::save || action == Action::pad_save) {
+        save();
+    } else if (action == Action::tools) {
+        profiler_.set_debug_tools(!profiler_.debug_tools());
+        say_whether_on();
+    } else if (!profiler_.debug_tools()) {
+        say_whether_on();
+    } else if (action == Action::pad_hud) {
+        // The panel needs a mouse.
+        set_mode(mode_ == OverlayMode::off ? OverlayMode::hud : OverlayMode::off);
+    } else {
+        set_mode(static_cast<OverlayMode>((static_cast<int>(mode()) + 1) % 3));
+    }
+    return response.taken;
+}
+
+unsigned OverlayState::hud_percent() const noexcept {
+    const std::scoped_lock lock(mutex_);
+    return panel_.layout.hud_percent;
+}
+
+void OverlayState::set_mode(OverlayMode mode) noexcept {
+    const std::scoped_lock lock(mutex_);
+    // Whoever opens the panel again wants to see what has happened since.
+    if (mode_.exchange(mode) != mode) {
+        panel_.resume();
+    }
+}
+
+void OverlayState::set_budgets(std::span<const Budget> budgets) {
+    const OwnAllocations own;
+    const std::scoped_lock lock(mutex_);
+    panel_.budgets_tab.budgets.assign(budgets.begin(), budgets.end());
+}
+
+OverlayMode OverlayState::shown_mode() const noexcept {
+    return profiler_.debug_tools() ? mode() : OverlayMode::off;
+}
+
+bool OverlayState::has_anything_to_draw() const noexcept {
+    const std::scoped_lock lock(mutex_);
+    return shown_mode() != OverlayMode::off || notice_.is_up() ||
+           (saver != nullptr && saver->stamp() != save_stamp_);
+}
+
+void OverlayState::say_whether_on() noexcept {
+    if (!profiler_.debug_tools()) {
+        notice_.say(
+            Line("Debug tools are off. ", controls.bindings.name(Action::tools), " turns them on."),
+            NOTICE_SECONDS);
+    } else {
+        notice_.say(
+            Line("Debug tools are on. ", controls.bindings.name(Action::overlay), " shows them."),
+            mode_ == OverlayMode::off ? NOTICE_SECONDS : 0);
+    }
+}
+
+void OverlayState::save() noexcept {
+    if (saver == nullptr || (!profiler_.debug_tools() && profiler_.current_frame() == 1)) {
+        say_whether_on();
+        return;
+    }
+    try {
+        const OwnAllocations own;
+        const bool frozen = shown_mode() == OverlayMode::panel && panel_.frozen();
+        full_is_lent_ |= frozen;
+        const Outcome started = saver->save({}, frozen ? full_ : nullptr);
+        saving_frozen_view_ = started ? frozen : saving_frozen_view_;
+        notice_.say(started ? "Saving a report…" : Line("Not saved: ", started.error).view(),
+                    READING_SECONDS);
+    } catch (const std::bad_alloc&) {
+        notice_.say("Not saved: there is not enough memory", READING_SECONDS, HITCH);
+    }
+}
+
+void OverlayState::watch_saver() {
+    if (saver == nullptr || saver->stamp() == save_stamp_) {
+        return;
+    }
+    save_stamp_ = saver->stamp();
+    const SaveStatus before = std::exchange(save_status_, saver->status());
+    if (save_status_.failed != before.failed) {
+        notice_.say(Line("Not saved: ", save_status_.error), READING_SECONDS, HITCH);
+    } else if (save_status_.saved != before.saved) {
+        notice_.say(Line("Saved a report",
+                         std::exchange(saving_frozen_view_, false) ? " of the frozen view" : "",
+                         " to ", Printable{save_status_.folder}),
+                    READING_SECONDS);
+    }
+}
+
+void OverlayState::draw_hud(bool with_notice) {
+    const Layout& layout = panel_.layout;
+    FontWishes* const wishes = FontWishes::current();
+    if (wishes != nullptr &&
+        std::exchange(wishes->hud_percent, layout.hud_percent) != layout.hud_percent) {
+        wishes->hud_font = nullptr;
+    }
+    const ScaledFont font(static_cast<float>(layout.hud_percent) / 100,
+                          wishes != nullptr ? wishes->hud_font : nullptr);
+    const bool with_hud = shown_mode() != OverlayMode::off;
+    if (with_hud) {
+        profiler_.capture(brief_, CaptureDetail::brief);
+        hud_.draw(brief_, panel_.hud_corner());
+    }
+    if (with_notice) {
+        // Clear of the HUD: above or below it.
+        notice_.draw(
+            static_cast<Corner>(static_cast<unsigned>(panel_.hud_corner()) ^ (with_hud ? 2U : 0U)));
+    }
+}
+
+void OverlayState::draw_panel() {
+    if (!full_ || !panel_.frozen()) {
+        full_ = !full_ || std::exchange(full_is_lent_, false) ? std::make_shared<Capture>() : full_;
+        profiler_.capture(*full_);
+    }
+    const Layout before = panel_.layout;
+    const Panel::Wishes wishes = panel_.draw(*full_);
+    if (wishes.budget_ms) {
+        profiler_.set_budget_ms(*wishes.budget_ms);
+    }
+    if (wishes.save) {
+        save();
+    }
+    if (before.corner != panel_.layout.corner || before.hud_percent != panel_.layout.hud_percent) {
+        hud_preview_seconds_ = PREVIEW_SECONDS;
+    }
+    if (hud_preview_seconds_ > 0) {
+        hud_preview_seconds_ -= ImGui::GetIO().DeltaTime;
+        draw_hud(false);
+    }
+    notice_.draw(Corner::bottom_left);
+}
+
+std::optional<Box> OverlayState::draw(bool with_background) {
+    const std::scoped_lock lock(mutex_);
+    watch_saver();
+    const bool is_panel = shown_mode() == OverlayMode::panel;
+    panel_.draws_background = with_background;
+    is_panel ? draw_panel() : draw_hud(true);
+    if (!is_panel || !ImGui::IsMouseDown(0)) {
+        report_layout(layout_file_.keep(panel_.layout));
+    }
+    return is_panel ? std::optional(panel_.box) : std::nullopt;
+}
+
+void OverlayState::draw_part(OverlayPart part, float height) {
+    if (!parts_) {
+        parts_ = std::make_unique<Parts>();
+    }
+    parts_->draw(profiler_, part, height);
+}
+
+} // namespace perfring::detail

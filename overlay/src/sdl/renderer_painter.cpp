@@ -1,0 +1,198 @@
+#include "sdl/renderer_painter.hpp"
+
+#include "heap/tags.hpp"
+
+#include <span>
+
+namespace perfring::detail {
+namespace {
+
+/// The scale, viewport and clip of whatever is being drawn to. While it lives they are plain.
+class PlainView {
+public:
+    explicit PlainView(SDL_Renderer* renderer) noexcept : renderer_(renderer) {
+        SDL_RenderGetViewport(renderer, &scaled_viewport_);
+        SDL_RenderGetClipRect(renderer, &scaled_clip_);
+        // At scale 1 they are read in pixels.
+        SDL_RenderGetScale(renderer, &scale_.x, &scale_.y);
+        SDL_RenderSetScale(renderer, 1, 1);
+        SDL_RenderGetViewport(renderer, &viewport_);
+        SDL_RenderGetClipRect(renderer, &clip_);
+        is_clipped_ = SDL_RenderIsClipEnabled(renderer) == SDL_TRUE;
+        SDL_RenderSetViewport(renderer, nullptr);
+        SDL_RenderSetClipRect(renderer, nullptr);
+    }
+    ~PlainView() {
+        SDL_RenderSetViewport(renderer_, &viewport_);
+        SDL_RenderSetClipRect(renderer_, is_clipped_ ? &clip_ : nullptr);
+        SDL_RenderSetScale(renderer_, scale_.x, scale_.y);
+        // SDL rounds as it reads. One that was not in whole pixels was set in the game's units.
+        SDL_Rect now{};
+        SDL_RenderGetViewport(renderer_, &now);
+        if (SDL_RectEquals(&now, &scaled_viewport_) == SDL_FALSE) {
+            SDL_RenderSetViewport(renderer_, &scaled_viewport_);
+        }
+        SDL_RenderGetClipRect(renderer_, &now);
+        if (is_clipped_ && SDL_RectEquals(&now, &scaled_clip_) == SDL_FALSE) {
+            SDL_RenderSetClipRect(renderer_, &scaled_clip_);
+        }
+    }
+    PlainView(const PlainView&) = delete;
+    PlainView& operator=(const PlainView&) = delete;
+
+private:
+    SDL_Renderer* renderer_;
+    SDL_FPoint scale_{};
+    SDL_Rect viewport_{};
+    SDL_Rect clip_{};
+    SDL_Rect scaled_viewport_{};
+    SDL_Rect scaled_clip_{};
+    bool is_clipped_ = false;
+};
+
+/// While it lives, the renderer draws to the whole window in pixels.
+class WholeWindow {
+public:
+    explicit WholeWindow(SDL_Renderer* renderer) noexcept
+        : renderer_(renderer), target_(SDL_GetRenderTarget(renderer)) {
+        SDL_GetRenderDrawColor(renderer, &colour_.r, &colour_.g, &colour_.b, &colour_.a);
+        SDL_GetRenderDrawBlendMode(renderer, &blend_);
+        if (target_ != nullptr) {
+            target_view_.emplace(renderer);
+            SDL_SetRenderTarget(renderer, nullptr);
+        }
+        window_view_.emplace(renderer);
+    }
+    ~WholeWindow() {
+        window_view_.reset();
+        if (target_ != nullptr) {
+            SDL_SetRenderTarget(renderer_, target_);
+        }
+        SDL_SetRenderDrawColor(renderer_, colour_.r, colour_.g, colour_.b, colour_.a);
+        SDL_SetRenderDrawBlendMode(renderer_, blend_);
+    }
+    WholeWindow(const WholeWindow&) = delete;
+    WholeWindow& operator=(const WholeWindow&) = delete;
+
+private:
+    SDL_Renderer* renderer_;
+    SDL_Texture* target_;
+    SDL_Color colour_{};
+    SDL_BlendMode blend_ = SDL_BLENDMODE_NONE;
+    std::optional<PlainView> target_view_;
+    std::optional<PlainView> window_view_;
+};
+
+} // namespace
+
+RendererPainter::RendererPainter(SDL_Window* window, Saver* saver) noexcept
+    : window_(window), window_id_(SDL_GetWindowID(window)), renderer_(SDL_GetRenderer(window)),
+      witness_(
+          SDL_CreateTexture(renderer_, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, 1, 1)),
+      saver_(saver) {
+    SDL_SetTextureUserData(witness_, this);
+    SDL_GetRendererInfo(renderer_, &info_);
+    if (saver_ != nullptr) {
+        saver_->set_has_camera(true);
+    }
+}
+
+RendererPainter::~RendererPainter() {
+    if (is_usable()) {
+        SDL_DestroyTexture(witness_);
+    }
+    if (saver_ != nullptr) {
+        saver_->set_has_camera(false);
+    }
+}
+
+bool RendererPainter::is_usable() const noexcept {
+    return SDL_GetWindowFromID(window_id_) == window_ && SDL_GetRenderer(window_) == renderer_ &&
+           SDL_GetTextureUserData(witness_) == this;
+}
+
+ImVec2 RendererPainter::pixels() const noexcept {
+    if (SDL_GetRenderTarget(renderer_) == nullptr) {
+        return size_from(SDL_GetRendererOutputSize, renderer_);
+    }
+    const WholeWindow whole(renderer_);
+    return size_from(SDL_GetRendererOutputSize, renderer_);
+}
+
+std::string RendererPainter::name() const {
+    return std::string("SDL_Renderer: ") + (info_.name != nullptr ? info_.name : "");
+}
+
+void RendererPainter::game_has_drawn() noexcept {
+    const OwnAllocations own;
+    if (const std::shared_ptr<SaveJob> job =
+            saver_ != nullptr ? saver_->take_job_for_camera() : nullptr) {
+        try {
+            job->give_screenshot(read_window());
+        } catch (const std::bad_alloc&) {
+            job->give_screenshot({});
+        }
+    }
+}
+
+Texture RendererPainter::replace_texture(Texture old, const void* rgba, int width, int height) {
+    if (old != 0) {
+        SDL_DestroyTexture(recast<SDL_Texture*>(old));
+    }
+    SDL_Texture* const texture = rgba != nullptr
+                                     ? SDL_CreateTexture(renderer_, SDL_PIXELFORMAT_RGBA32,
+                                                         SDL_TEXTUREACCESS_STATIC, width, height)
+                                     : nullptr;
+    if (texture != nullptr) {
+        SDL_UpdateTexture(texture, nullptr, rgba, 4 * width);
+        SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_BLEND);
+        SDL_SetTextureScaleMode(texture,
+                                is_software() ? SDL_ScaleModeNearest : SDL_ScaleModeLinear);
+    }
+    return recast<Texture>(texture);
+}
+
+void RendererPainter::paint(const ImDrawData& data, const std::optional<Box>& surface) {
+    const WholeWindow whole(renderer_);
+    if (surface) {
+        const SDL_Rect place = rectangle_of(*surface);
+        SDL_SetRenderDrawBlendMode(renderer_, SDL_BLENDMODE_NONE);
+        SDL_SetRenderDrawColor(renderer_, SURFACE >> 16U & 0xFFU, SURFACE >> 8U & 0xFFU,
+                               SURFACE & 0xFFU, 0xFF);
+        SDL_RenderFillRect(renderer_, &place);
+    }
+    for (int index = 0; index < data.CmdListsCount; ++index) {
+        const ImDrawList& list = *data.CmdLists[index];
+        for (const ImDrawCmd& command : list.CmdBuffer) {
+            const SDL_Rect clip = clip_of(command);
+            if (command.ElemCount == 0 || SDL_RectEmpty(&clip) == SDL_TRUE) {
+                continue;
+            }
+            SDL_RenderSetClipRect(renderer_, &clip);
+            // SDL checks every vertex that it is given, so it gets no more than the command uses.
+            const std::span<const ImDrawIdx> indices(list.IdxBuffer.Data + command.IdxOffset,
+                                                     command.ElemCount);
+            const ImDrawVert& first = list.VtxBuffer.Data[command.VtxOffset];
+            constexpr int STRIDE = sizeof(ImDrawVert);
+            SDL_RenderGeometryRaw(
+                renderer_, recast<SDL_Texture*>(texture_of(command)), &first.pos.x, STRIDE,
+                reinterpret_cast<const SDL_Color*>(&first.col), STRIDE, &first.uv.x, STRIDE,
+                static_cast<int>(std::ranges::max(indices)) + 1, indices.data(),
+                static_cast<int>(indices.size()), sizeof(ImDrawIdx));
+        }
+    }
+}
+
+Screenshot RendererPainter::read_window() {
+    const WholeWindow whole(renderer_);
+    const ImVec2 size = pixels();
+    Screenshot screenshot{static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y)};
+    screenshot.rgba.resize(std::size_t{4} * screenshot.width * screenshot.height);
+    if (SDL_RenderReadPixels(renderer_, nullptr, SDL_PIXELFORMAT_RGBA32, screenshot.rgba.data(),
+                             4 * static_cast<int>(size.x)) != 0) {
+        return {};
+    }
+    return screenshot;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# travels.sh PERFRING SYSTEM COMMAND...: what a game writes over there opens here, verdicts and all.
+source "$(dirname "$0")/../e2e/screen.sh"
+perfring=$1
+
+LC_ALL=C.UTF-8 PERFRING_TRACE=трасса-世界.jsonl PERFRING_OUT=отчёты "${@:3}" | tr -d '\r' >verdicts.txt
+grep -q 'in pathfind, on the CPU' verdicts.txt || fail "the spin's verdict"
+grep -qE 'in load, (blocked|off the CPU)' verdicts.txt || fail "the sleep's verdict"
+for trace in трасса-世界.jsonl отчёты/perfring-*/trace.jsonl; do
+    while read -r verdict; do
+        expect 0 output "$verdict" report "$trace" --json
+    done <verdicts.txt
+    grep -q '"name":"音楽"' "$trace" || fail "the thread's name"
+    head -n 1 "$trace" | grep -q "real_game\".*$2" || fail "the program and the system"
+done
+[ "$(identify -format %w отчёты/*/frames.png)" = 1600 ] || fail "the picture"
