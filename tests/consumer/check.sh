@@ -152,11 +152,11 @@ guide() {
     first_block cmake | sed "s,PERFRING_URL,file://$PWD/repository," >mine/CMakeLists.txt
     cmake -S mine -B mine/build -G Ninja
     cmake --build mine/build
-    play mine/build/game
+    PERFRING_TRACE=trace.jsonl play mine/build/game
+    see_hud hud
+    eventually "the stutter is found" grep -qs '"suspect":"update/load_level"' trace.jsonl
     xdotool key F3
-    see hud "$HUD" 'ms.*load.level.*blocked'
-    xdotool key F3
-    see panel 1070x380+15+200 'Hitches.*load.level'
+    see panel "$TOOLBAR" 'Freeze on hitch'
 }
 
 "$way"

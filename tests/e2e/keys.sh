@@ -6,7 +6,7 @@ sleep 1
 eventually "the overlay is off" is_clear 16 80
 
 xdotool key F3
-eventually "F3 shows the HUD" shows "$HUD" 'fps.*heap [0-9.]+ MB'
+eventually "F3 shows the HUD" shows "$HUD" 'fps.*heap [0-9.]+ [KM]B'
 is_clear 700 16 || fail "the HUD is as wide as the panel"
 
 xdotool key F3
