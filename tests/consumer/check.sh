@@ -154,7 +154,8 @@ guide() {
     cmake --build mine/build
     PERFRING_TRACE=trace.jsonl play mine/build/game
     see_hud hud
-    eventually "the stutter is found" grep -qs '"suspect":"update/load_level"' trace.jsonl
+    eventually "the stutter is found" \
+        grep -qs '"suspect":"update/load_level".*"cause":"blocked"' trace.jsonl
     xdotool key F3
     see panel "$TOOLBAR" 'Freeze on hitch'
 }
