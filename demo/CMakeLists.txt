@@ -31,7 +31,7 @@ function(add_demo name)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${perfring_BINARY_DIR}/bin)
 endfunction()
 
-add_demo(perfring-demo perfring::sdl perfring::bench perfring::heap)
+add_demo(perfring-demo perfring::sdl perfring::bench perfring::heap $<TARGET_NAME_IF_EXISTS:perfring::stacks>)
 perfring_program(perfring-demo)
 if(PERFRING_BUILD_TESTS AND PERFRING_ENABLED)
     add_demo(perfring-demo-compiled-out perfring::disabled)

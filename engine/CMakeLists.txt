@@ -5,7 +5,7 @@ perfring_library(disabled engine STATIC ${value_sources} src/c/profiler.cpp src/
     src/disabled/core.cpp src/disabled/measuring.cpp)
 target_compile_definitions(perfring_disabled PUBLIC PERFRING_DISABLED)
 if(NOT PERFRING_ENABLED)
-    perfring_compiled_out(core heap report bench)
+    perfring_compiled_out(core heap stacks report bench)
     return()
 endif()
 
@@ -37,6 +37,8 @@ perfring_library(core engine
     src/hitch/hitch_log.cpp
     src/hitch/path_text.cpp
     src/hitch/sentence.cpp
+    src/hitch/stack_question.cpp
+    src/hitch/stack_text.cpp
     src/hitch/tracker.cpp
     src/hitch/typicals.cpp
     src/hitch/verdict.cpp
@@ -68,11 +70,13 @@ perfring_library(core engine
     src/record/run_totals.cpp
     src/record/settings.cpp
     src/record/span.cpp
+    src/record/stack_link.cpp
     src/record/thread_table.cpp
     src/record/writer.cpp
     src/stats/histogram.cpp
     src/stats/time_stats.cpp
     src/trace/feed.cpp
+    src/trace/hang_watch.cpp
     src/trace/json.cpp
     src/trace/lines.cpp
     src/trace/stream.cpp)
@@ -104,6 +108,37 @@ else()
 endif()
 target_link_options(perfring_heap INTERFACE ${perfring_heap_option})
 
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64
+   OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+    message(STATUS "perfring: perfring::stacks (with perfring-attach) is off: it needs Linux on x86-64")
+else()
+    include(cmake/find-libdw.cmake)
+    if(NOT TARGET perfring_libdw)
+        perfring_turned_off("perfring::stacks (with perfring-attach)" libdw)
+    else()
+        perfring_library(stacks stacks STATIC
+            src/stacks/cpu_trap.cpp
+            src/stacks/function_name.cpp
+            src/stacks/hang_stacks.cpp
+            src/stacks/merge.cpp
+            src/stacks/module_file.cpp
+            src/stacks/modules.cpp
+            src/stacks/name_pool.cpp
+            src/stacks/plug_in.cpp
+            src/stacks/proc_text.cpp
+            src/stacks/sample_book.cpp
+            src/stacks/sampler.cpp
+            src/stacks/snapshot.cpp
+            src/stacks/symbols.cpp
+            src/stacks/system_calls.cpp
+            src/stacks/thread_probe.cpp
+            src/stacks/unwinder.cpp
+            src/stacks/watchdog.cpp)
+        target_link_libraries(perfring_stacks PUBLIC perfring::core PRIVATE perfring_libdw)
+        target_link_options(perfring_stacks INTERFACE -Wl,-u,perfring_stacks_are_linked)
+    endif()
+endif()
+
 find_path(PERFRING_STB_INCLUDE stb_image_write.h PATH_SUFFIXES stb)
 if(NOT PERFRING_STB_INCLUDE)
     perfring_turned_off(perfring::report stb)
@@ -116,6 +151,7 @@ perfring_library(report engine
     src/report/figures.cpp
     src/report/files.cpp
     src/report/fonts.cpp
+    src/report/hang_text.cpp
     src/report/headline.cpp
     src/report/markdown.cpp
     src/report/markup.cpp
@@ -183,6 +219,7 @@ perfring_library(read read
     src/read/read.cpp
     src/read/run_builder.cpp
     src/read/run_storage.cpp
+    src/read/stack_lines.cpp
     src/read/table_layout.cpp
     src/read/table_reader.cpp
     src/read/time_column.cpp

@@ -38,6 +38,7 @@ perfring_library(overlay overlay STATIC
     src/panel/parts.cpp
     src/panel/settings_tab.cpp
     src/panel/spans_tab.cpp
+    src/panel/stack_table.cpp
     src/panel/stats_tab.cpp
     src/panel/timeline.cpp
     src/panel/view.cpp)
@@ -71,4 +72,7 @@ if(TARGET perfring_cli)
     target_include_directories(perfring-view PRIVATE src ../engine/src ../engine/cli)
     target_link_libraries(perfring-view PRIVATE perfring::sdl perfring_options perfring_imgui SDL2::SDL2)
     perfring_program(perfring-view)
+endif()
+if(TARGET perfring_cli AND TARGET perfring_stacks)
+    add_subdirectory(attach)
 endif()

@@ -39,6 +39,7 @@ add_cases(engine_tests engine
     engine/heap/tracking_test.cpp
     engine/hitch/catching_test.cpp
     engine/hitch/keeping_test.cpp
+    engine/hitch/stack_test.cpp
     engine/hitch/verdict_test.cpp
     engine/latency/stats_test.cpp
     engine/record/clock_test.cpp
@@ -52,6 +53,7 @@ add_cases(engine_tests engine
     engine/report/save_test.cpp
     engine/stats/percentile_test.cpp
     engine/stats/text_test.cpp
+    engine/trace/hang_test.cpp
     engine/trace/stream_test.cpp)
 set(fixtures ${CMAKE_CURRENT_SOURCE_DIR}/engine/trace/fixtures)
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
@@ -104,6 +106,9 @@ target_link_libraries(own_new PRIVATE perfring::core)
 add_check("a game's own operator new reports to the same tags" engine own_new)
 add_dependencies(engine_tests outside_main uncounted own_new)
 add_subdirectory(engine/modules)
+if(TARGET perfring_stacks)
+    add_subdirectory(engine/stacks)
+endif()
 
 add_executable(real_game platforms/real_game.cpp)
 target_include_directories(real_game PRIVATE ../engine/src)
@@ -180,6 +185,10 @@ if(TARGET perfring-view)
     target_include_directories(overlay_tests PRIVATE ../overlay/viewer)
     target_compile_definitions(overlay_tests PRIVATE TRACE_FIXTURES="${fixtures}")
     target_link_libraries(overlay_tests PRIVATE perfring::read)
+endif()
+
+if(TARGET perfring-attach)
+    add_subdirectory(overlay/attach)
 endif()
 
 # Built by other tests, and listed here so that clang-tidy has their flags.

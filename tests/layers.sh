@@ -12,7 +12,9 @@ forbid() { # PATTERN WHY FOLDER...
 }
 forbid '[<"](SDL|imgui|GL/|glm)' "the engine must not know SDL, ImGui or OpenGL" engine
 forbid '("|<(SDL|imgui|stb))' "a public header must show no internals or dependencies" {engine,overlay}/include
-forbid '("(report|read|bench)/|<(stb|simdjson|zlib|nlohmann))' "core has no dependencies" engine/src/{stats,os,heap,hitch,record,trace,latency,budget}
+forbid '("(report|read|bench|stacks)/|<(stb|simdjson|zlib|nlohmann|elfutils|libelf))' "core has no dependencies" engine/src/{stats,os,heap,hitch,record,trace,latency,budget}
+forbid '"(report|read|bench)/' "stacks knows only core" engine/src/stacks
+forbid '(<(SDL|perfring)|"[a-z]+/)' "the shim needs only the C library" overlay/attach/{shim.cpp,real_sdl.*,protocol.hpp}
 forbid '"(os|heap|hitch|record)/' "stats is the lowest layer" engine/src/stats
 forbid '"(heap|hitch|record)/' "os knows only stats" engine/src/os
 forbid '"(hitch|record)/' "heap knows nothing of frames" engine/src/heap

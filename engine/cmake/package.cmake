@@ -4,14 +4,15 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/perfring)
 install(DIRECTORY engine/include/ overlay/include/ TYPE INCLUDE)
 install(EXPORT perfring-engine NAMESPACE perfring:: DESTINATION ${package_folder})
-foreach(set IN ITEMS overlay sdl read)
+foreach(set IN ITEMS overlay sdl read stacks)
     if(PERFRING_ENABLED AND TARGET perfring_${set})
         install(EXPORT perfring-${set} NAMESPACE perfring:: DESTINATION ${package_folder})
     endif()
 endforeach()
 
 write_basic_package_version_file(perfring-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES engine/cmake/perfring-config.cmake overlay/cmake/find-imgui.cmake
+install(FILES engine/cmake/perfring-config.cmake engine/cmake/find-libdw.cmake
+              overlay/cmake/find-imgui.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/perfring-config-version.cmake
         DESTINATION ${package_folder})
 

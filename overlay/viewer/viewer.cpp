@@ -1,6 +1,7 @@
 #include "viewer.hpp"
 
 #include "draw/theme.hpp"
+#include "report/hang_text.hpp"
 #include "stats/text.hpp"
 
 #include <filesystem>
@@ -56,6 +57,11 @@ void Viewer::take_result() {
     message_ = result.error;
     for (const std::string& warning : result.warnings) {
         message_.append(message_.empty() ? "" : "\n").append(warning);
+    }
+    if (const Hang* const hang = result.capture.hang()) {
+        message_.append(message_.empty() ? "" : "\n")
+            .append(hang->text + '\n' + other_threads_text(*hang));
+        message_.pop_back();
     }
     std::cerr << message_ << (message_.empty() ? "" : "\n");
     if (result.error.empty() || result.capture.summary().frames != 0) {

@@ -4,7 +4,7 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 cd "$1"
 shift
-(($# > 0)) || set -- overhead trace accuracy game
+(($# > 0)) || set -- overhead trace accuracy stacks game
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -13,6 +13,13 @@ overhead() {
 }
 trace() { tests/bench/trace_cost bin/perfring "$scratch"; }
 accuracy() { tests/bench/hitch_accuracy; }
+stacks() {
+    local worst=0
+    tests/bench/stack_accuracy || worst=$?
+    tests/bench/stack_cost || worst=$?
+    tests/engine/stacks/stack_stress 10000 || worst=$?
+    return $worst
+}
 game() {
     local play='--headless --unlimited --frames 600'
     PATH=$PWD/bin:$PATH perfring bench --warmups 1 --samples 15 --batch 0 --horizon 1% \
@@ -23,8 +30,8 @@ game() {
 status=0
 for part in "$@"; do
     case $part in
-    overhead | trace | accuracy | game) $part || status=$? ;;
-    *) echo "$part is not overhead, trace, accuracy or game" >&2 && exit 1 ;;
+    overhead | trace | accuracy | stacks | game) $part || status=$? ;;
+    *) echo "$part is not overhead, trace, accuracy, stacks or game" >&2 && exit 1 ;;
     esac
     echo
 done

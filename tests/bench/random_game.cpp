@@ -18,6 +18,23 @@ void spin(Time time) {
     demo::overdo([] {}, time);
 }
 
+// Each fault has a function of its own, for a stack to be judged by.
+void slow_function(Time time) {
+    spin(time);
+}
+
+void untracked_work(Time time) {
+    spin(time);
+}
+
+void burst_of_calls(const std::string& name, Time each, Time time) {
+    demo::overdo([&] { perfring::span(name, [&] { spin(each); }); }, time);
+}
+
+void allocation_storm(Time time) {
+    demo::overdo([] { const std::list<std::string> garbage(200, std::string(40, 'x')); }, time);
+}
+
 void draw_layers(long count) {
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
@@ -114,11 +131,10 @@ void RandomGame::misbehave(const Fault& fault) {
     switch (fault.kind) {
     case Kind::slow:
     case Kind::worker:
-        spin(fault.time);
+        slow_function(fault.time);
         break;
     case Kind::alloc:
-        demo::overdo([] { const std::list<std::string> garbage(200, std::string(40, 'x')); },
-                     fault.time);
+        allocation_storm(fault.time);
         break;
     case Kind::faults:
         demo::overdo(demo::touch_fresh_memory, fault.time);
@@ -145,8 +161,9 @@ void RandomGame::misbehave(const Fault& fault) {
         break;
     }
     default:
-        break;
+        return;
     }
+    fault_ended = Clock::now();
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it is a call tree
@@ -154,8 +171,8 @@ void RandomGame::run(const Tree& tree, std::size_t node, const std::optional<Fau
     const bool here =
         fault && fault->place == node && (fault->kind == Kind::worker) == (&tree == &jobs_);
     if (here && fault->kind == Kind::calls) {
-        const Time each = std::max<Time>(tree[node].work, 20us);
-        demo::overdo([&] { perfring::span(tree[node].name, [&] { spin(each); }); }, fault->time);
+        burst_of_calls(tree[node].name, std::max<Time>(tree[node].work, 20us), fault->time);
+        fault_ended = Clock::now();
     }
     PERFRING_SPAN_DYNAMIC(tree[node].name);
     spin(tree[node].work * static_cast<long>(85 + random_() % 31) / 100);
@@ -184,7 +201,8 @@ void RandomGame::play_frame(const std::optional<Fault>& fault) {
     };
     const Clock::time_point start = Clock::now();
     profiler_.begin_frame();
-    spin(time_of(Kind::untracked));
+    untracked_work(time_of(Kind::untracked));
+    fault_ended = Clock::now();
     run(main_, 0, fault);
     {
         PERFRING_JOIN("jobs");
@@ -195,6 +213,7 @@ void RandomGame::play_frame(const std::optional<Fault>& fault) {
     {
         PERFRING_WAIT("limiter");
         std::this_thread::sleep_until(start + FRAME + time_of(Kind::limiter));
+        fault_ended = time_of(Kind::limiter) != Time() ? Clock::now() : fault_ended;
     }
     profiler_.end_frame();
 }

@@ -58,6 +58,8 @@ public:
     [[nodiscard]] std::string guilty_path(const Fault& fault) const;
     void play_frame(const std::optional<Fault>& fault);
 
+    std::chrono::steady_clock::time_point fault_ended{}; ///< the last frame's
+
 private:
     struct Node {
         std::string name;

@@ -38,7 +38,7 @@ if(leaks)
 endif()
 
 add_executable(game game.cpp)
-target_link_libraries(game PRIVATE perfring::sdl perfring::heap SDL2::SDL2)
+target_link_libraries(game PRIVATE perfring::sdl perfring::heap $<TARGET_NAME_IF_EXISTS:perfring::stacks> SDL2::SDL2)
 
 add_executable(imgui_game imgui_game.cpp)
 target_link_libraries(imgui_game PRIVATE perfring::overlay perfring::heap PkgConfig::imgui SDL2::SDL2 OpenGL::GL)

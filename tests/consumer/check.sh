@@ -97,6 +97,12 @@ installed() {
     check_game games/game
     check_game games/game software
     check_compiled_out games/shipped
+    if [ -e 'moved prefix/bin/perfring-attach' ]; then
+        grep -qa no-cpu-stacks games/game || fail "the game lacks perfring::stacks"
+        play 'moved prefix/bin/perfring-attach' games/shipped software
+        see attached "$HUD" 'p50.*fps'
+        stop recorded=0
+    fi
     check_imgui_game "$(pkg-config --modversion imgui)"
     check_c_game games/c_game
 }
@@ -112,7 +118,9 @@ archive() {
     local folder
     folder=$(dirname "$(find "$PWD/prefix" -name perfring-core.pc)")
     export PKG_CONFIG_PATH=$folder:${PKG_CONFIG_PATH:-} LD_LIBRARY_PATH=$folder/..:${LD_LIBRARY_PATH:-}
-    c++ -std=c++20 source/game.cpp -o game $(pkg-config --cflags --libs perfring-sdl perfring-heap sdl2)
+    local stacks=perfring-stacks
+    [ -e "$folder/$stacks.pc" ] || stacks=
+    c++ -std=c++20 source/game.cpp -o game $(pkg-config --cflags --libs perfring-sdl perfring-heap $stacks sdl2)
     c++ -std=c++20 source/game.cpp -o shipped $(pkg-config --cflags --libs perfring-disabled sdl2)
     cc -std=c99 source/c_game.c -o c_game $(pkg-config --cflags --libs perfring-sdl sdl2 lua5.4)
     check_game ./game opengles2

@@ -29,7 +29,7 @@ read_picture() {
 start_game() {
     "$demo" "$@" >output.txt 2>errors.txt &
     game=$!
-    timeout 60 xdotool search --sync --onlyvisible --name "${title:-perfring demo}" >/dev/null || fail "no window"
+    timeout 60 xdotool search --sync --onlyvisible --name --class "${title:-perfring demo}" >/dev/null || fail "no window"
     xdotool mousemove 1250 700
 }
 

@@ -14,7 +14,8 @@ struct Scratch {
     Scratch(const Scratch&) = delete;
     Scratch& operator=(const Scratch&) = delete;
 
-    [[nodiscard]] std::string path() const { return folder + "/trace.jsonl"; }
+    [[nodiscard]] std::string file(const std::string& name) const { return folder + "/" + name; }
+    [[nodiscard]] std::string path() const { return file("trace.jsonl"); }
     [[nodiscard]] std::string with(const std::string& bytes) const {
         std::ofstream(path(), std::ios::binary) << bytes;
         return path();

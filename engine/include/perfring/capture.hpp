@@ -57,6 +57,8 @@ public:
     [[nodiscard]] std::span<const HeapSnapshot> heap_snapshots() const noexcept;
     /// The named Stats, in the order that they were made. Not in a brief capture.
     [[nodiscard]] std::span<const LatencySummary> latencies() const noexcept;
+    /// The frame that never ended, in the trace of a game that hung. Otherwise null.
+    [[nodiscard]] const Hang* hang() const noexcept;
 
 private:
     friend detail::CaptureData& data_of(Capture& capture);

@@ -52,6 +52,12 @@ struct Config {
     /// What is being played, such as a level or a benchmark scene. Budgets are chosen by it, and a
     /// comparison warns when it differs.
     std::string workload{};
+    /// A frame that lasts this long is written to the trace at once, with every thread's open
+    /// spans. Up to 3,600,000; 0 is never. PERFRING_HANG_MS in the environment overrides it.
+    double hang_ms = 2'000;
+    /// Whether late frames are sampled, where perfring::stacks is linked. PERFRING_STACKS=0 or 1 in
+    /// the environment overrides it.
+    bool stacks = true;
 };
 
 } // namespace perfring

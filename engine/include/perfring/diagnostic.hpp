@@ -27,6 +27,7 @@ struct Losses {
     std::uint64_t misuses = 0;       ///< missing, extra or misplaced ends of spans
     std::uint64_t frame_details = 0; ///< frames that gave up their spans to make room
     std::uint64_t trace_records = 0; ///< frames, hitches and snapshots left out of the trace
+    std::uint64_t stacks = 0;        ///< stack samples dropped, and verdicts that could not wait
 };
 
 } // namespace perfring

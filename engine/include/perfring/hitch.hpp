@@ -1,6 +1,7 @@
 #pragma once
 
 #include <perfring/frame.hpp>
+#include <perfring/stack.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -69,6 +70,11 @@ struct Hitch {
     ThreadActivity typical_activity{};
     /// Its first and worst frames and up to two on either side, in order.
     std::span<const FrameRecord> frames{};
+
+    /// With perfring::stacks: the game's function that the verdict names, if the samples show one.
+    std::string_view function{};
+    /// What the frame thread was doing from the moment that each of its frames became late.
+    std::span<const StackNode> stack{};
 };
 
 } // namespace perfring

@@ -32,6 +32,8 @@ typedef struct perfring_config {
     /// In place of standard error. The texts last for the call.
     void (*diagnostic)(void* user, const char* id, const char* text);
     void* user;
+    double hang_ms; ///< negative for never
+    bool stacks_off;
 } perfring_config;
 
 /// It and its texts last for the call that it is given to.

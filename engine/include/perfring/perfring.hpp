@@ -19,6 +19,7 @@
 #include <perfring/run_details.hpp>
 #include <perfring/span.hpp>
 #include <perfring/span_event.hpp>
+#include <perfring/stack.hpp>
 #include <perfring/statistics.hpp>
 #include <perfring/summary.hpp>
 #include <perfring/tracking.hpp>

@@ -62,8 +62,8 @@ public:
     [[nodiscard]] HeapSnapshot heap_snapshot() const;
 
     /// Replaces the callback. It is called from end_frame() or flush(), once for each hitch or
-    /// slowdown, when that has ended and settled. The Hitch lasts for the call. Its time is the
-    /// span "(on_hitch)", and it is not called for a hitch that it caused itself.
+    /// slowdown, when that has ended and settled and has its stack. The Hitch lasts for the call.
+    /// Its time is the span "(on_hitch)", and it is not called for a hitch that it caused itself.
     void on_hitch(std::function<void(const Hitch&)> callback);
 
     /// Any thread. The number that the frame in progress will have.
@@ -79,7 +79,7 @@ public:
 
     /// Settles every frame, without waiting any longer for its GPU time. Then waits until the
     /// trace has them all and a report that is being saved is done, unless a file takes nothing for
-    /// two seconds.
+    /// two seconds. It waits up to five for the names in a hitch's stack.
     void flush();
 
 private:

@@ -24,6 +24,9 @@ Config config_from_c(const perfring_config& given, perfring_profiler& handle) {
     unless_zero(config.thread_buffer_bytes, given.thread_buffer_bytes);
     unless_zero(config.max_paths, given.max_paths);
     unless_zero(config.hitch_factor, given.hitch_factor);
+    unless_zero(config.hang_ms, given.hang_ms);
+    config.hang_ms = given.hang_ms < 0 ? 0 : config.hang_ms;
+    config.stacks = !given.stacks_off;
     if (given.diagnostic != nullptr) {
         config.diagnostics = {[](void* user, const Diagnostic& diagnostic) {
                                   const auto& to = *static_cast<const perfring_profiler*>(user);

@@ -35,6 +35,7 @@ std::string Capture::path_text(std::uint32_t) const { return {}; }
 std::span<const std::string_view> Capture::threads() const noexcept { return {}; }
 std::span<const HeapSnapshot> Capture::heap_snapshots() const noexcept { return {}; }
 std::span<const LatencySummary> Capture::latencies() const noexcept { return {}; }
+const Hang* Capture::hang() const noexcept { return nullptr; }
 const RunDetails& Capture::details() const noexcept {
     static const RunDetails none;
     return none;

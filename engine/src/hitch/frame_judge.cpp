@@ -18,6 +18,16 @@ std::uint64_t FrameJudge::inferred_budget_ns() const noexcept {
     return steady && median >= 4 * NS_PER_MS ? median : SIXTY_HZ_NS;
 }
 
+std::optional<std::uint64_t>
+FrameJudge::threshold_ns(const Circumstances& circumstances) const noexcept {
+    const std::optional<Percentiles> previous = previous_.percentiles();
+    if (!previous || circumstances.expect_slow) {
+        return std::nullopt;
+    }
+    const std::uint64_t budget = budget_ns(circumstances);
+    return std::max(budget + budget / 20 + 1, (previous->p50 * factor_permille_ + 999) / 1000);
+}
+
 void FrameJudge::judge(FrameRecord& frame, const Circumstances& circumstances) noexcept {
     if (std::exchange(section_, frame.section) != frame.section) {
         first_ = {};
@@ -29,7 +39,7 @@ void FrameJudge::judge(FrameRecord& frame, const Circumstances& circumstances) n
         first_.record(ns);
     }
     frame.budget_inferred = circumstances.budget_ns == 0;
-    frame.budget_ns = frame.budget_inferred ? inferred_budget_ns() : circumstances.budget_ns;
+    frame.budget_ns = budget_ns(circumstances);
     frame.typical_ns = previous_.percentiles().value_or(Percentiles{}).p50;
 
     if (circumstances.paused) {
@@ -39,8 +49,7 @@ void FrameJudge::judge(FrameRecord& frame, const Circumstances& circumstances) n
     } else if (ns <= frame.budget_ns + frame.budget_ns / 20) {
         frame.status = FrameStatus::in_budget;
     } else {
-        const bool far_over = previous_.size() >= MIN_PERCENTILE_SAMPLES &&
-                              ns * 1000 >= frame.typical_ns * factor_permille_;
+        const bool far_over = ns >= threshold_ns(circumstances).value_or(UINT64_MAX);
         frame.status = far_over ? FrameStatus::hitch : FrameStatus::over_budget;
     }
 

@@ -4,6 +4,7 @@
 #include <perfring/percentile.hpp>
 
 #include <cstdint>
+#include <optional>
 
 namespace perfring::detail {
 
@@ -27,11 +28,17 @@ public:
 
     /// Fills in the status, the budget and the typical time, from the frame's time and section.
     void judge(FrameRecord& frame, const Circumstances& circumstances) noexcept;
+    /// How long the next frame may last before it is a hitch. None if it cannot be one.
+    [[nodiscard]] std::optional<std::uint64_t>
+    threshold_ns(const Circumstances& circumstances) const noexcept;
     /// The next hitch is not in a row with the last.
     void end_run() noexcept { run_ = 0; }
 
 private:
     [[nodiscard]] std::uint64_t inferred_budget_ns() const noexcept;
+    [[nodiscard]] std::uint64_t budget_ns(const Circumstances& circumstances) const noexcept {
+        return circumstances.budget_ns != 0 ? circumstances.budget_ns : inferred_budget_ns();
+    }
 
     std::uint64_t factor_permille_;
     Window<TYPICAL_FRAMES> first_;

@@ -30,6 +30,7 @@ KeptHitch& HitchLog::open(std::uint64_t weight) noexcept {
     kept.has_frame = {};
     kept.weight = weight;
     kept.rank = 0;
+    kept.question = {};
     return kept;
 }
 
@@ -69,9 +70,18 @@ void HitchLog::keep_frame(KeptHitch& kept, Role role, const FrameRecord& frame) 
 
 void HitchLog::close(KeptHitch& kept, const Hitch& hitch) noexcept {
     kept.copy.assign(hitch);
-    kept.serial = ++last_serial_;
+    kept.serial = kept.question.serial = ++last_serial_;
+    kept.question.first_frame = hitch.first_frame;
+    kept.question.frame_count = hitch.kind != HitchKind::pause ? hitch.frame_count : 0;
     kept.stamp = ++last_stamp_;
     rank_and_prune();
+}
+
+void HitchLog::add_stack(const StackAnswer& answer) noexcept {
+    if (KeptHitch* const kept = find(answer.serial)) {
+        kept->copy.add_stack(answer, kept->stack_at);
+        kept->stamp = ++last_stamp_;
+    }
 }
 
 void HitchLog::rank_and_prune() noexcept {

@@ -22,6 +22,8 @@ struct KeptHitch {
     std::uint64_t stamp = 0;  ///< differs whenever any of it does
     std::uint64_t weight = 0; ///< its worst frame's time; 0 for a pause
     std::size_t rank = 0;     ///< the better of its places among the worst and the latest
+    StackQuestion question{};
+    std::size_t stack_at = 0; ///< where in its text a stack belongs
 
     /// The result's frames are in `storage`.
     [[nodiscard]] Hitch view(std::array<FrameRecord, KEPT_FRAMES>& storage) const noexcept;
@@ -40,6 +42,8 @@ public:
     [[nodiscard]] KeptHitch& open(std::uint64_t weight) noexcept;
     void keep_frame(KeptHitch& kept, Role role, const FrameRecord& frame) noexcept;
     void close(KeptHitch& kept, const Hitch& hitch) noexcept;
+    /// It does nothing for a hitch that has been let go.
+    void add_stack(const StackAnswer& answer) noexcept;
 
     [[nodiscard]] std::span<const KeptHitch> slots() const noexcept { return slots_; }
     /// Null once it has been let go.

@@ -43,4 +43,16 @@ void write_path(TextWriter& out, std::span<const PathInfo> paths, std::uint32_t 
     }
 }
 
+std::string standing_text(const HungThread& thread) {
+    std::vector<PathInfo> paths(1);
+    for (const std::string& name : thread.spans) {
+        paths.push_back({static_cast<std::uint32_t>(paths.size() - 1), name});
+    }
+    TextBuffer<528> path;
+    write_path(path, paths, static_cast<std::uint32_t>(thread.spans.size()), 240);
+    return Line(Printable{thread.spans.empty() ? "(untracked)" : path.view()},
+                thread.where.empty() ? "" : ": ", thread.where)
+        .c_str();
+}
+
 } // namespace perfring::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <perfring/span_event.hpp>
+#include <perfring/stack.hpp>
 
 #include "stats/text.hpp"
 
@@ -13,5 +14,8 @@ namespace perfring::detail {
 /// Outer names that would take it past `limit` bytes become ".../". The innermost always stays.
 void write_path(TextWriter& out, std::span<const PathInfo> paths, std::uint32_t path,
                 std::size_t limit) noexcept;
+/// A thread's open spans as such a path, and then its stack: "update/save: futex ← write_slot".
+/// It is printable.
+[[nodiscard]] std::string standing_text(const HungThread& thread);
 
 } // namespace perfring::detail

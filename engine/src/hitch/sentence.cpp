@@ -41,6 +41,9 @@ std::string_view words_for(Cause cause, const PathChange& suspect, SpanKind kind
     case Cause::io:
         return "blocked on disk";
     case Cause::blocked:
+        if (kind == SpanKind::wait) {
+            return "blocked in a sleep";
+        }
         return kind == SpanKind::join ? "waiting for work in which no span grew"
                                       : "blocked on a lock or a sleep";
     case Cause::preempted:
@@ -57,10 +60,11 @@ std::string_view words_for(Cause cause, const PathChange& suspect, SpanKind kind
 
 } // namespace
 
-void write_reason(TextWriter& out, const Evidence& evidence, const Verdict& verdict) noexcept {
+std::size_t write_reason(TextWriter& out, const Evidence& evidence,
+                         const Verdict& verdict) noexcept {
     if (verdict.suspect == nullptr) {
         out << "cause unknown, with no spans to tell by";
-        return;
+        return out.view().size();
     }
     const PathChange& suspect = *verdict.suspect;
     const SpanKind kind = evidence.paths[suspect.path].kind;
@@ -71,9 +75,11 @@ void write_reason(TextWriter& out, const Evidence& evidence, const Verdict& verd
         write_thread(out, evidence, suspect.path);
         out << (verdict.probably ? ", which probably blocked " : ", which held up ");
         write_short_path(out, evidence, verdict.held_up->path);
-    } else if (verdict.cause == Cause::unknown && evidence.activity.cpu_ns) {
+    }
+    const std::size_t stack_at = out.view().size();
+    if (verdict.cause == Cause::unknown && evidence.activity.cpu_ns) {
         out << ", off the CPU, and the system does not say why";
-    } else {
+    } else if (verdict.held_up == nullptr) {
         out << ", " << words_for(verdict.cause, suspect, kind);
     }
 
@@ -89,6 +95,7 @@ void write_reason(TextWriter& out, const Evidence& evidence, const Verdict& verd
     } else if (verdict.cause != Cause::present && suspect.calls != 0) {
         write_against(out, {suspect.calls, "call", "calls"}, suspect.typical_calls);
     }
+    return stack_at;
 }
 
 void write_sentence(TextWriter& out, const Hitch& hitch, std::string_view reason,

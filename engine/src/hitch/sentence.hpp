@@ -6,8 +6,10 @@
 
 namespace perfring::detail {
 
-/// "+52.3 ms in update/stream/load_chunk, blocked on disk; 14 calls, typical 0"
-void write_reason(TextWriter& out, const Evidence& evidence, const Verdict& verdict) noexcept;
+/// "+52.3 ms in update/stream/load_chunk, blocked on disk; 14 calls, typical 0". Returns the place
+/// in it, after the frame thread's path, at which a stack belongs.
+std::size_t write_reason(TextWriter& out, const Evidence& evidence,
+                         const Verdict& verdict) noexcept;
 /// "Frame 4812 took 71.2 ms (typical 16.4): ", then the reason. `caught_up` says that the frames
 /// after the first made more calls.
 void write_sentence(TextWriter& out, const Hitch& hitch, std::string_view reason,

@@ -106,7 +106,8 @@ void HitchTracker::explain_run(const FrameRecord& frame, const ThreadActivity& a
                       frame.times.gpu_ns,
                       typicals_.gpu_ns(),
                       activity,
-                      typicals_.activity()};
+                      typicals_.activity(),
+                      sleep_name_};
     for (const FrameRecord* const neighbour : earlier) {
         // One that hitched has had its own verdict.
         if (neighbour != nullptr && neighbour->status != FrameStatus::hitch) {
@@ -115,7 +116,13 @@ void HitchTracker::explain_run(const FrameRecord& frame, const ThreadActivity& a
     }
     const Verdict verdict = explain(evidence);
     TextWriter reason(reason_.data(), reason_.size());
-    write_reason(reason, evidence, verdict);
+    run_.kept->stack_at = write_reason(reason, evidence, verdict);
+    run_.kept->question.cause = verdict.cause;
+    // Where a thread stood when it lost its core says nothing of why.
+    if (verdict.suspect != nullptr && verdict.cause != Cause::preempted) {
+        find_guilty_time(run_.kept->question, evidence,
+                         verdict.held_up != nullptr ? *verdict.held_up : *verdict.suspect);
+    }
 
     Hitch& hitch = run_.hitch;
     run_.cause = verdict.cause;
@@ -183,6 +190,7 @@ void HitchTracker::end_run() noexcept {
     hitch.suspect = suspect;
     hitch.cause = CAUSE_NAMES[static_cast<std::size_t>(run_.cause)];
     hitch.text = text;
+    run_.kept->stack_at += std::min(text.view().find(reason_.data()), text.view().size());
 
     ++counts_[static_cast<std::size_t>(hitch.kind)];
     if (hitch.kind != HitchKind::pause) {
@@ -193,8 +201,8 @@ void HitchTracker::end_run() noexcept {
     run_ = {};
 }
 
-const KeptHitch* HitchTracker::next_to_announce() noexcept {
-    return announced_ < log_.last_serial() ? log_.find(++announced_) : nullptr;
+const KeptHitch* HitchTracker::next_to_announce(std::uint64_t up_to) noexcept {
+    return announced_ < std::min(log_.last_serial(), up_to) ? log_.find(++announced_) : nullptr;
 }
 
 void HitchTracker::write_counts(RunSummary& summary) const noexcept {

@@ -26,9 +26,12 @@ public:
                 const Earlier& earlier) noexcept;
     /// Ends the hitch in progress, if there is one.
     void end_run() noexcept;
-    /// Each hitch that has ended, once. Null when there are no more for now.
-    [[nodiscard]] const KeptHitch* next_to_announce() noexcept;
+    /// Each hitch that has ended, once, up to that serial. Null when there are no more for now.
+    [[nodiscard]] const KeptHitch* next_to_announce(std::uint64_t up_to = UINT64_MAX) noexcept;
+    /// See Evidence::sleep_name. It must be a literal.
+    void set_sleep_name(std::string_view name) noexcept { sleep_name_ = name; }
 
+    [[nodiscard]] HitchLog& log() noexcept { return log_; }
     [[nodiscard]] const HitchLog& log() const noexcept { return log_; }
     void write_counts(RunSummary& summary) const noexcept;
     /// The summary must have its paths already.
@@ -59,6 +62,7 @@ private:
     std::uint32_t section_ = 0;
     std::uint64_t announced_ = 0;
     std::uint64_t last_run_end_ = 0;
+    std::string_view sleep_name_;
 
     Run run_{};
     std::array<PathChange, MAX_CANDIDATES> candidates_{};

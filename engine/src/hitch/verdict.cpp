@@ -39,12 +39,19 @@ bool work_fitted(const Evidence& evidence) noexcept {
            !grew_by(frame.typical_ns) && !grew_by(frame.typical_ns / 2);
 }
 
+bool is_sleep(const Evidence& evidence, const PathInfo& path) noexcept {
+    return !evidence.sleep_name.empty() && path.name == evidence.sleep_name;
+}
+
 const PathChange* frame_thread_suspect(const Evidence& evidence) noexcept {
     const bool waits_count = work_fitted(evidence);
     const PathChange* suspect = nullptr;
     for (const PathChange& change : evidence.changes) {
         const PathInfo& path = evidence.paths[change.path];
-        if (path.frame_thread && (waits_count || !path.idle) &&
+        // A limiter that has missed its beat sleeps for less than one more.
+        const bool overslept =
+            is_sleep(evidence, path) && growth_of(change) > evidence.frame.typical_ns;
+        if (path.frame_thread && (waits_count || !path.idle || overslept) &&
             growth_of(change) > (suspect != nullptr ? growth_of(*suspect) : 0)) {
             suspect = &change;
         }
@@ -107,11 +114,6 @@ Cause cause_of_work(const Evidence& evidence, const PathChange& suspect) noexcep
     }
     return *queue_ns > blocked_ns ? Cause::preempted : Cause::blocked;
 }
-
-struct Stretch {
-    std::uint64_t start_ns = 0;
-    std::uint64_t end_ns = 0;
-};
 
 using TimeDuring = std::optional<std::array<std::int64_t, MAX_CANDIDATES>>;
 
@@ -200,7 +202,7 @@ Verdict explain(const Evidence& evidence) noexcept {
     }
     const PathInfo& path = evidence.paths[suspect->path];
     if (path.idle) {
-        return {cause_of_wait(evidence), suspect};
+        return {is_sleep(evidence, path) ? Cause::blocked : cause_of_wait(evidence), suspect};
     }
     const Cause cause = cause_of_work(evidence, *suspect);
     const std::uint64_t held_ns = growth_of(*suspect);

@@ -31,6 +31,12 @@ inline constexpr std::array<std::string_view, 9> CAUSE_NAMES = {
 
 inline constexpr std::size_t MAX_CANDIDATES = 256;
 
+/// From a frame's start.
+struct Stretch {
+    std::uint64_t start_ns = 0;
+    std::uint64_t end_ns = 0;
+};
+
 struct Evidence {
     FrameRecord frame{};
     std::span<const PathInfo> paths{};
@@ -42,6 +48,8 @@ struct Evidence {
     std::optional<std::uint64_t> typical_gpu_ns{};
     ThreadActivity activity{};
     ThreadActivity typical_activity{};
+    /// The name of waits that are any sleep of the game's, and not known to be its limiter.
+    std::string_view sleep_name{};
 };
 
 struct Verdict {

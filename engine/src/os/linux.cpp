@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <linux/mempolicy.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -55,9 +56,18 @@ std::string program_name() {
     return program_invocation_short_name;
 }
 
+std::uint64_t thread_id() noexcept {
+    return static_cast<std::uint64_t>(gettid());
+}
+
 void lower_thread_priority() noexcept {
     // On Linux, a thread has a nice value of its own. Any lower, and a busy game would starve it.
     const auto thread = static_cast<id_t>(gettid());
+    // A real-time policy is inherited, and would ignore that value.
+    if (const int policy = sched_getscheduler(0); policy == SCHED_FIFO || policy == SCHED_RR) {
+        const sched_param ordinary{};
+        sched_setscheduler(0, SCHED_OTHER, &ordinary);
+    }
     setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + 5);
 }
 

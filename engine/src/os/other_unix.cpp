@@ -19,6 +19,10 @@ std::string program_name() {
 #endif
 }
 
+std::uint64_t thread_id() noexcept {
+    return 0;
+}
+
 void lower_thread_priority() noexcept {}
 
 int bind_pages(void*, std::size_t, int) noexcept {

@@ -124,6 +124,9 @@ bool Thread::start(void* (*run)(void*), void* user) noexcept {
     const bool started = pthread_create(&thread, nullptr, run, user) == 0;
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
     if (started) {
+#if defined(__linux__)
+        pthread_setname_np(thread, std::string(NAME).c_str());
+#endif
         handle_ = std::bit_cast<std::uintptr_t>(thread);
         process_ = getpid();
     }

@@ -37,6 +37,8 @@ std::string settings_folder();
 /// has not been named would seem to have been, as on Linux, where it has its creator's name.
 std::string_view thread_name(std::span<char> storage) noexcept;
 
+/// The calling thread's number, as the system's own tools show it, or 0.
+std::uint64_t thread_id() noexcept;
 std::optional<std::uint64_t> thread_cpu_ns() noexcept;
 /// The calling thread yields to the game from now on, where the system allows.
 void lower_thread_priority() noexcept;
@@ -64,6 +66,9 @@ private:
 /// A thread that takes none of the game's signals, and whose failure to start is not fatal.
 class Thread {
 public:
+    /// What Linux calls each of them.
+    static constexpr std::string_view NAME = "perfring";
+
     Thread() = default;
     Thread(const Thread&) = delete;
     Thread& operator=(const Thread&) = delete;

@@ -108,6 +108,10 @@ void ThreadExitHook::arm(void* value) noexcept {
     }
 }
 
+std::uint64_t thread_id() noexcept {
+    return GetCurrentThreadId();
+}
+
 void lower_thread_priority() noexcept {
     SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
 }

@@ -23,7 +23,7 @@ struct Slice {
     bool is_whole_frame = false; ///< it has a frame's number, as in our own export
 };
 
-struct Stretch {
+struct FrameBounds {
     std::int64_t from_ns = 0;
     std::int64_t to_ns = 0;
 };
@@ -117,7 +117,7 @@ void take_event(const Fields& event, const Reading& reading, Tracks& tracks) {
 /// Deals slices out to the frames that they fall in.
 class Dealer {
 public:
-    Dealer(RunBuilder& run, std::vector<Stretch> frames)
+    Dealer(RunBuilder& run, std::vector<FrameBounds> frames)
         : run_(run), frames_(std::move(frames)), spans_(frames_.size()) {}
 
     void deal(Track& track, std::uint16_t thread);
@@ -127,15 +127,16 @@ private:
     void clip_to_frames(const Slice& slice, StoredSpan span);
 
     RunBuilder& run_;
-    std::vector<Stretch> frames_;
+    std::vector<FrameBounds> frames_;
     std::vector<std::vector<StoredSpan>> spans_;
     std::map<std::tuple<std::uint32_t, bool, std::string_view>, std::uint32_t> paths_;
     std::size_t total_spans_ = 0;
 };
 
 void Dealer::clip_to_frames(const Slice& slice, StoredSpan span) {
-    const std::size_t first = magnitude(
-        std::ranges::upper_bound(frames_, slice.start_ns, {}, &Stretch::to_ns) - frames_.begin());
+    const std::size_t first =
+        magnitude(std::ranges::upper_bound(frames_, slice.start_ns, {}, &FrameBounds::to_ns) -
+                  frames_.begin());
     for (std::size_t frame = first;
          frame < frames_.size() &&
          frames_[frame].from_ns < std::max(slice.end_ns, slice.start_ns + 1);
@@ -224,12 +225,12 @@ std::string read_events(const Reading& reading, Tracks& tracks) {
 
 /// A frame runs from one event to the next, unless the events say that they are whole frames. Then
 /// the last is one too, and a gap between two is none.
-std::vector<Stretch> frames_of(const Track& track) {
+std::vector<FrameBounds> frames_of(const Track& track) {
     std::vector<Slice> events;
     std::ranges::copy_if(track.slices, std::back_inserter(events), &Slice::is_frame);
     std::ranges::stable_sort(events, {}, &Slice::start_ns);
     const bool are_whole = std::ranges::all_of(events, &Slice::is_whole_frame);
-    std::vector<Stretch> frames;
+    std::vector<FrameBounds> frames;
     for (std::size_t index = 0; index + (are_whole ? 0 : 1) < events.size(); ++index) {
         const std::int64_t next_ns =
             index + 1 < events.size() ? events[index + 1].start_ns : INT64_MAX;
@@ -249,8 +250,8 @@ void read_chrome(const Reading& reading) {
         return std::ranges::count_if(entry.second.slices, &Slice::is_frame);
     };
     const auto main = std::ranges::max_element(tracks, {}, frames_in);
-    std::vector<Stretch> frames =
-        main != tracks.end() ? frames_of(main->second) : std::vector<Stretch>();
+    std::vector<FrameBounds> frames =
+        main != tracks.end() ? frames_of(main->second) : std::vector<FrameBounds>();
     if (frames.empty()) {
         if (!damage.empty()) {
             throw Damage(damage);

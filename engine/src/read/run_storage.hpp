@@ -22,7 +22,7 @@ public:
 
     /// Equal names share a copy. Past a limit it throws Damage.
     [[nodiscard]] std::string_view keep(std::string_view name);
-    /// Without its frames. The names of its counters and marks must have been kept.
+    /// Without its frames. The names of its counters, marks and stack must have been kept.
     [[nodiscard]] Hitch keep(const Hitch& hitch);
     /// For good, and apart from the others. Its names must have been kept.
     [[nodiscard]] FrameRecord keep(const FrameRecord& frame);

@@ -1,5 +1,6 @@
 #include "os/activity.hpp"
 #include "read/frame_line.hpp"
+#include "read/stack_lines.hpp"
 #include "record/path_table.hpp"
 #include "trace/vocabulary.hpp"
 
@@ -123,6 +124,7 @@ void TraceReader::take_hitch(const Fields& line) {
     const auto frame = line.need<std::uint64_t>("frame");
     // A verdict is one printable line, whoever wrote the file.
     const Line text(Printable{line.text("text")});
+    const std::vector<StackNode> stack = read_stack(line, run_);
     run_.add_hitch({.kind = line.choice<HitchKind>("class", HITCH_KINDS),
                     .frame = frame,
                     .start_ns = line.number("start_ns"),
@@ -139,7 +141,9 @@ void TraceReader::take_hitch(const Fields& line) {
                     .counters = moved,
                     .marks = frames_.read_marks(line),
                     .activity = activity_of(line.find<Fields>("activity")),
-                    .typical_activity = activity_of(line.find<Fields>("typical_activity"))});
+                    .typical_activity = activity_of(line.find<Fields>("typical_activity")),
+                    .function = run_.keep(line.text("function")),
+                    .stack = stack});
 }
 
 void TraceReader::take_snapshot(const Fields& line) {
@@ -220,6 +224,10 @@ void TraceReader::take(const Fields& line) {
         run_.details().height = narrow(line.number("height"));
     } else if (kind == "hitch") {
         take_hitch(line);
+    } else if (kind == "hang") {
+        run_.hang() = read_hang(line, run_);
+    } else if (kind == "resumed") {
+        run_.hang().reset();
     } else if (kind == "snapshot") {
         take_snapshot(line);
     } else if (kind == "stats") {

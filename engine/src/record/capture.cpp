@@ -45,6 +45,7 @@ void CaptureData::clear() {
     threads.clear();
     heap_snapshots.clear();
     latencies.clear();
+    hang.reset();
     generation = 0;
     frame_slots.clear();
     hitch_slots.clear();
@@ -98,6 +99,14 @@ std::span<const HeapSnapshot> Capture::heap_snapshots() const noexcept {
 
 std::span<const LatencySummary> Capture::latencies() const noexcept {
     return data_ ? data_->latencies : std::span<const LatencySummary>();
+}
+
+const Hang* Capture::hang() const noexcept {
+    if (!data_) {
+        return nullptr;
+    }
+    const std::optional<Hang>& hang = data_->hang;
+    return hang ? &*hang : nullptr;
 }
 
 const FrameRecord* Capture::find_frame(std::uint64_t frame) const noexcept {

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace perfring::detail {
@@ -43,6 +44,7 @@ struct CaptureData {
     std::vector<std::string_view> threads;
     std::vector<HeapSnapshot> heap_snapshots;
     std::vector<LatencySummary> latencies;
+    std::optional<Hang> hang;
 
     // What that points into, which the next capture of the same run and detail reuses.
     std::uint32_t generation = 0;

@@ -31,13 +31,13 @@ void EvidenceMeter::restart(bool in_wait, bool new_thread) noexcept {
 }
 
 void EvidenceMeter::begin_wait() noexcept {
-    if (!std::exchange(in_wait_, true) && ++waits_ <= MAX_WAITS) {
+    if (!std::exchange(in_wait_, true) && ++waits_ <= max_waits) {
         add_between(total_, since_, read_at_wait());
     }
 }
 
 void EvidenceMeter::end_wait() noexcept {
-    if (std::exchange(in_wait_, false) && waits_ <= MAX_WAITS) {
+    if (std::exchange(in_wait_, false) && waits_ <= max_waits) {
         since_ = read_at_wait();
     }
 }
@@ -58,7 +58,7 @@ ThreadActivity EvidenceMeter::end_frame(std::uint64_t frame_ns) noexcept {
         add_between(total_, since_, now);
     }
     since_ = now;
-    const bool complete = std::exchange(waits_, 0) <= MAX_WAITS;
+    const bool complete = std::exchange(waits_, 0) <= max_waits;
     const ThreadActivity activity = std::exchange(total_, {});
     return complete && (injected_ || clock_is_real()) ? activity : ThreadActivity{};
 }

@@ -13,9 +13,6 @@ namespace perfring::detail {
 /// Gathers what the system saw the frame thread do in each frame, leaving out its waits.
 class EvidenceMeter {
 public:
-    /// A frame with more outermost waits has no evidence, since each costs two readings.
-    static constexpr unsigned MAX_WAITS = 32;
-
     explicit EvidenceMeter(bool real_clock) noexcept : real_clock_(real_clock) {}
 
     /// Stands in for the system, for tests. It returns running totals, and is always believed.
@@ -31,6 +28,9 @@ public:
     /// What the readings around waits have taken since the last call.
     [[nodiscard]] std::uint64_t take_cost_ns() noexcept { return std::exchange(cost_ns_, 0); }
     [[nodiscard]] bool clock_is_real() const noexcept;
+
+    /// A frame with more outermost waits has no evidence, since each costs two readings.
+    unsigned max_waits = 32;
 
 private:
     [[nodiscard]] ThreadActivity read() noexcept;

@@ -166,4 +166,8 @@ std::uint32_t describe_site(Site& site) noexcept {
     return packed;
 }
 
+bool is_published(LabelId label) noexcept {
+    return label != 0 && label < label_count.load(std::memory_order_acquire);
+}
+
 } // namespace perfring::detail

@@ -55,6 +55,9 @@ LabelId overflow_label(SiteKind kind) noexcept;
 /// Copies a site, and fills in its `id`.
 std::uint32_t describe_site(Site& site) noexcept;
 
+/// For a label that was read without synchronisation: whether it is one, and safe to look at.
+[[nodiscard]] bool is_published(LabelId label) noexcept;
+
 /// 0 until it has been described.
 inline std::uint32_t known_id(Site& site) noexcept {
     // acquire: the label was written before the id

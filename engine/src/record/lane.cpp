@@ -22,6 +22,21 @@ void* allocate(std::size_t bytes) noexcept {
 
 } // namespace
 
+// A race on purpose, so that the hot path pays nothing. Each word is valid whenever it is read.
+[[gnu::no_sanitize_thread]] OpenLabels open_labels(const Lane& lane) noexcept {
+    OpenLabels open;
+    const OpenSpan* const top = *static_cast<OpenSpan* const volatile*>(&lane.top);
+    for (std::size_t level = 0; &lane.stack[level] < top; ++level) {
+        const volatile OpenSpan& span = lane.stack[level + 1];
+        open.nested[level] = label_of(span.site);
+    }
+    for (std::size_t slot = 0; slot < MAX_LONG_SPANS; ++slot) {
+        const volatile LongSpan& span = lane.long_spans[slot];
+        open.long_spans[slot] = span.token != 0 && !span.ended ? span.label : LabelId{0};
+    }
+    return open;
+}
+
 std::span<Lane* const> all_lanes() noexcept {
     return {lanes.data(), lane_count.load()};
 }

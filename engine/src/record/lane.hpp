@@ -94,6 +94,8 @@ struct Lane {
     std::atomic<std::uint64_t> tail = 0; ///< how many events have been read
     std::atomic<std::uint64_t> spans_dropped = 0; ///< for want of room; the reader resets it
     std::array<std::atomic<std::uint64_t>, 8> ended_elsewhere{}; ///< tokens
+    std::atomic<LabelId> name = 0;
+    std::atomic<std::uint64_t> system_id = 0; ///< of the thread
     std::size_t index = 0;
 
     /// Any thread, after a change that the writer must see. Its next event takes the slow path.
@@ -148,6 +150,15 @@ struct Lane {
         --top;
     }
 };
+
+/// 0 where there is none.
+struct OpenLabels {
+    std::array<LabelId, MAX_DEPTH> nested{}; ///< outermost first
+    std::array<LabelId, MAX_LONG_SPANS> long_spans{};
+};
+
+/// Any thread. It is exact while the lane's thread stands still, and otherwise a mix of moments.
+OpenLabels open_labels(const Lane& lane) noexcept;
 
 /// Every lane there is, taken or not.
 std::span<Lane* const> all_lanes() noexcept;

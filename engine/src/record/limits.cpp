@@ -4,6 +4,7 @@
 #include "stats/arithmetic.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 
 namespace perfring::detail {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::uint64_t KIB = 1024;
 constexpr std::uint64_t GIB = KIB * KIB * KIB;
+constexpr std::uint32_t MAX_HANG_MS = 3'600'000;
 
 /// All that a Recorder holds besides spans.
 std::size_t fixed_bytes(const Config& config) noexcept {
@@ -46,9 +48,20 @@ void apply_environment(Config& config, Diagnostics& diagnostics) {
     // perfring::report reads this one for itself, and a wrong value is named here with the rest.
     bool saves_on_hitch = false;
     choose(saves_on_hitch, "PERFRING_SAVE_ON_HITCH", "0", "1");
+    choose(config.stacks, "PERFRING_STACKS", "0", "1");
     choose(config.trace_detail, "PERFRING_TRACE_DETAIL", "hitches", "full");
     if (const std::string path = os::environment("PERFRING_TRACE"); !path.empty()) {
         config.trace_path = path;
+    }
+    if (const std::string text = os::environment("PERFRING_HANG_MS"); !text.empty()) {
+        std::uint32_t hang_ms = UINT32_MAX;
+        const char* const end = text.data() + text.size();
+        if (std::from_chars(text.data(), end, hang_ms).ptr == end && hang_ms <= MAX_HANG_MS) {
+            config.hang_ms = hang_ms;
+        } else {
+            diagnostics.say("bad-environment", "PERFRING_HANG_MS is \"", Printable{text},
+                            "\" and was ignored; set it to a whole number up to ", MAX_HANG_MS);
+        }
     }
 }
 
@@ -76,6 +89,8 @@ Config checked(Config config, Diagnostics& diagnostics) {
           "budget_ms must be from 0 to 60,000");
     check(&Config::hitch_factor, config.hitch_factor >= 1 && config.hitch_factor <= 1000,
           "hitch_factor must be from 1 to 1,000");
+    check(&Config::hang_ms, config.hang_ms >= 0 && config.hang_ms <= MAX_HANG_MS,
+          "hang_ms must be from 0 to 3,600,000");
     check_range(&Config::frames, "frames", 0, 100'000);
     check_range(&Config::max_spans, "max_spans", 0, KIB * KIB);
     check_range(&Config::memory_bytes, "memory_bytes", 0, 16 * GIB);

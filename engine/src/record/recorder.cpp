@@ -29,9 +29,11 @@ Recorder::Recorder(const Config& config, const Diagnostics& diagnostics,
       store_(config.frames, detail_shares(config).ring_words, collector_.names),
       ring_(&store_, config.frames), totals_(config.max_paths),
       hitches_(config.max_paths, detail_shares(config).hitch_words, collector_.names),
+      stacks_(config.stacks ? make_stack_source() : nullptr, hitches_.log(), mutex_),
       growth_(MAX_TAGS), path_count_(collector_.paths.size()), details_(describe_run(config)) {
     if (!config.trace_path.empty()) {
-        trace_ = std::make_unique<TraceFeed>(config, details_, collector_, store_, totals_);
+        trace_ = std::make_unique<TraceFeed>(config, details_, collector_, store_, totals_,
+                                             stacks_.source());
     }
     settings_->set_recording(config.debug_tools);
 }
@@ -41,6 +43,10 @@ Recorder::~Recorder() {
         settings_->count(Fault::missing_end, label);
     }
     loss_report_.after_discard();
+    // A slow shutdown is no hang, but a frame that the game exited from may be one.
+    if (!frame_is_begun_) {
+        stop_timing();
+    }
     // What the callback uses may have been destroyed already.
     on_hitch_ = nullptr;
     if (trace_ || owned_saver_) {
@@ -80,7 +86,39 @@ void Recorder::start_timing(std::uint32_t session) noexcept {
     heap_allocs_ = settings_->heap.read().allocs;
     static_cast<void>(heartbeat_.take_alive_ns());
     settings_->evidence.restart(collector_.frame_thread_in_wait(), new_thread);
+    watch_frame(began_ns);
     collection_ns_ = os::steady_ns() - began_ns;
+}
+
+void Recorder::stop_timing() noexcept {
+    if (std::exchange(timing_session_, 0) != 0) {
+        watch_frame(0);
+    }
+}
+
+void Recorder::watch_frame(std::uint64_t start_ns) noexcept {
+    // Real time says nothing of a frame on a clock that does not keep it.
+    const bool is_timed = timing_session_ != 0 && settings_->evidence.clock_is_real();
+    StackSource::Frame frame{is_timed ? store_.next_seq() + 1 : 0, start_ns};
+    if (trace_) {
+        trace_->hangs().watch(frame);
+    }
+    if (!stacks_.source()) {
+        return;
+    }
+    if (is_timed) {
+        // A frame that cannot be a hitch can still hang, and must have been sampled by then.
+        frame.late_ns =
+            judge_.threshold_ns({from_ms(budget_ms_.load()), sections_.current().expect_slow})
+                .value_or(trace_ ? trace_->hangs().hang_ns() / 2 : 0);
+    }
+    stacks_.source()->watch(frame);
+}
+
+void Recorder::treat_as_sleeps(std::string_view name) noexcept {
+    constexpr unsigned MOST_SLEEPS = 1000;
+    hitches_.set_sleep_name(name);
+    settings_->evidence.max_waits = MOST_SLEEPS;
 }
 
 void Recorder::begin_frame() noexcept {
@@ -89,6 +127,7 @@ void Recorder::begin_frame() noexcept {
     if (session == 0 || announcing_) {
         return;
     }
+    frame_is_begun_ = true;
     if (session != timing_session_) {
         start_timing(session);
     }
@@ -98,7 +137,7 @@ void Recorder::begin_frame() noexcept {
 }
 
 void Recorder::discard_frame() noexcept {
-    timing_session_ = 0;
+    stop_timing();
     ends_without_begin_ = 0;
 }
 
@@ -106,6 +145,7 @@ void Recorder::end_frame() {
     if (announcing_) {
         return;
     }
+    frame_is_begun_ = false;
     if (budget_refused_.load(std::memory_order_relaxed)) {
         diagnostics_.say("bad-budget", "set_budget_ms takes 0 to 60,000; the budget is unchanged");
     }
@@ -115,7 +155,7 @@ void Recorder::end_frame() {
         announce_hitches();
         return;
     }
-    timing_session_ = 0;
+    stop_timing();
     if (session == 0) {
         settle_all();
         announce_hitches();
@@ -183,6 +223,7 @@ void Recorder::record_frame() noexcept {
         const std::scoped_lock lock(mutex_);
         publish(frame, activity);
     }
+    watch_frame(began_ns);
     collection_ns_ = os::steady_ns() - began_ns;
 }
 

@@ -19,6 +19,7 @@
 #include "record/loss_report.hpp"
 #include "record/run_totals.hpp"
 #include "record/section_choice.hpp"
+#include "record/stack_link.hpp"
 #include "trace/feed.hpp"
 
 #include <atomic>
@@ -55,14 +56,22 @@ public:
     /// Any thread. What saves reports, which lives outside core. The first call has `make` make it.
     [[nodiscard]] Listener& saver(std::unique_ptr<Listener> (*make)(Recorder&));
 
+    /// For a game that cannot mark its own limiter. Waits with this name, a literal, are any of
+    /// its sleeps: there may be many in a frame, and if they grew the cause is `blocked`.
+    void treat_as_sleeps(std::string_view name) noexcept;
+
     void capture(CaptureData& into, CaptureDetail detail) const;
     [[nodiscard]] const PerfRing& ring() const noexcept { return ring_; }
     [[nodiscard]] Settings& settings() const noexcept { return *settings_; }
     [[nodiscard]] Heartbeat& heartbeat() noexcept { return heartbeat_; }
+    [[nodiscard]] StackLink& stacks() noexcept { return stacks_; }
     [[nodiscard]] DiagnosticSink sink() const noexcept { return diagnostics_.sink(); }
 
 private:
     void start_timing(std::uint32_t session) noexcept;
+    void stop_timing() noexcept;
+    /// Tells those that watch for a late frame of the one that started then, on the steady clock.
+    void watch_frame(std::uint64_t start_ns) noexcept;
     void record_frame() noexcept;
     StoredSpan* for_detail(std::size_t spans, std::size_t paths) noexcept override;
     [[nodiscard]] std::optional<HeapCounts> read_heap(const FrameRecord& frame) noexcept;
@@ -104,6 +113,7 @@ private:
     std::function<void(const Hitch&)> on_hitch_;
     bool announcing_ = false;
     bool ever_timed_ = false;
+    bool frame_is_begun_ = false;
     unsigned ends_without_begin_ = 0;
     std::uint32_t timing_session_ = 0; // 0 while no frame is being timed
     std::uint64_t start_ticks_ = 0;
@@ -124,6 +134,7 @@ private:
     PerfRing ring_;
     RunTotals totals_;
     HitchTracker hitches_;
+    StackLink stacks_;
     GpuInbox gpu_inbox_;
     std::vector<GrowthWatch> growth_;
     Losses losses_{};

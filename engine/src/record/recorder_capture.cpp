@@ -20,6 +20,7 @@ std::uint64_t Recorder::capture_summary(CaptureData& into, CaptureDetail detail)
     summary.losses.values += gpu_inbox_.dropped.load();
     summary.losses.frame_details = store_.details_lost();
     summary.losses.trace_records = trace_ ? trace_->records_lost() : 0;
+    summary.losses.stacks = stacks_.lost();
     if (detail == CaptureDetail::brief) {
         into.hitches.clear();
         if (const KeptHitch* latest = hitches_.log().latest()) {

@@ -95,6 +95,7 @@ void Recorder::flush() {
         return;
     }
     settle_all();
+    stacks_.wait();
     announce_hitches();
     tell_listeners([&](Listener& listener) {
         listener.wait();
@@ -110,13 +111,17 @@ void Recorder::announce_hitches() {
                          MAX_GPU_PASSES, " passes");
     }
     tell_listeners([&](Listener& listener) { listener.report(diagnostics_); });
+    if (stacks_.source()) {
+        stacks_.source()->report(diagnostics_);
+    }
+    const std::uint64_t last_ready = stacks_.exchange(os::steady_ns());
     // The callback may throw, or call back in.
     struct Flag {
         bool& flag;
         ~Flag() { flag = false; }
     };
     const Flag guard{announcing_ = true};
-    while (const KeptHitch* kept = hitches_.next_to_announce()) {
+    while (const KeptHitch* kept = hitches_.next_to_announce(last_ready)) {
         const Hitch& hitch = kept->copy.hitch();
         tell_listeners([&](Listener& listener) { listener.hear(hitch); });
         // A slow callback that heard of its own hitches would never stop making them.

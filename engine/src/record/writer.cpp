@@ -28,6 +28,8 @@ Writer::Writer() noexcept {
         if (this_thread().lane != nullptr) {
             exit_hook.arm(this_thread().lane);
             adopt_system_name();
+            this_thread().lane->name.store(this_thread().name);
+            this_thread().lane->system_id.store(os::thread_id());
         }
     }
     // Already in use: the game's clock or allocator has spans of its own, which would never end.
@@ -275,6 +277,9 @@ void Writer::mark(LabelId label) noexcept {
 }
 
 void Writer::rename() noexcept {
+    if (lane_ != nullptr) {
+        lane_->name.store(this_thread().name);
+    }
     if (recording_) {
         write_value({0, 0, EventType::rename, this_thread().name});
     }

@@ -10,12 +10,16 @@ namespace perfring::detail {
 
 std::string finding(const Capture& capture) {
     const RunSummary& run = capture.summary();
-    if (run.frame.count == 0) {
-        return "No frames";
-    }
+    const Hang* const hang = capture.hang();
     Line text;
+    if (hang != nullptr) {
+        text << "Hung in frame " << hang->frame << (run.frame.count != 0 ? ", after " : "");
+    }
+    if (run.frame.count == 0) {
+        return hang != nullptr ? text.c_str() : "No frames";
+    }
     if (run.hitches == 0) {
-        text << "No hitches";
+        text << (hang != nullptr ? "no hitches" : "No hitches");
     } else {
         text << Count{run.hitches, "hitch", "hitches"};
     }

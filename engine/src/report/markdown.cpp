@@ -20,6 +20,9 @@ std::string markdown_of(const Capture& capture) {
                  " ms | ", over_budget_text(capture),
                  run.frame.exact ? "" : "; percentiles within 0.8%", " |\n\n")
                 .view();
+    if (const Hang* const hang = capture.hang()) {
+        text += "- " + markdown_text(hang->text) + "\n";
+    }
     for (const Hitch* const hitch : worst_hitches(capture, 3)) {
         text += "- " + markdown_text(hitch->text) + "\n";
     }

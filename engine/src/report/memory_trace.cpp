@@ -61,6 +61,9 @@ std::string trace_of(const Capture& capture) {
     for (const HeapSnapshot& snapshot : capture.heap_snapshots()) {
         detail::write_snapshot(out, snapshot);
     }
+    if (const Hang* const hang = capture.hang()) {
+        detail::write_hang(out, *hang);
+    }
     detail::write_latencies(out, capture.latencies());
     detail::write_summary(out, capture.summary());
     return out;

@@ -5,6 +5,7 @@
 #include "report/words.hpp"
 #include "stats/arithmetic.hpp"
 #include "stats/time_stats.hpp"
+#include "trace/lines.hpp"
 #include "trace/vocabulary.hpp"
 
 #include <algorithm>
@@ -48,9 +49,19 @@ void write_run_fields(Json& json, const Capture& capture) {
                 write_ms(json, "typical_ms",
                          hitch.typical_ns != 0 ? std::optional(hitch.typical_ns) : std::nullopt);
                 write_suspect(json, hitch.suspect);
-                json.field("cause", hitch.cause).field("text", hitch.text).close('}');
+                json.field("cause", hitch.cause).field("text", hitch.text);
+                write_stack_fields(json, hitch);
+                json.close('}');
             }
         });
+    }
+    if (const Hang* const hang = capture.hang()) {
+        json.key("hang").open('{').field("frame", hang->frame).field("text", hang->text);
+        write_ms(json, "ms", hang->ns);
+        write_hung_threads(json, *hang);
+        json.close('}');
+    } else {
+        json.key("hang").word("null");
     }
 }
 

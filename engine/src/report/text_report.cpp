@@ -2,6 +2,7 @@
 
 #include "heap/tags.hpp"
 #include "report/figures.hpp"
+#include "report/hang_text.hpp"
 #include "report/headline.hpp"
 #include "report/text_table.hpp"
 #include "report/words.hpp"
@@ -98,6 +99,9 @@ std::string heap_section(const Capture& capture) {
 
 std::string text_report(const Capture& capture) {
     std::string text = finding(capture) + "\n";
+    if (const Hang* const hang = capture.hang()) {
+        text += '\n' + hang_report(*hang);
+    }
     if (capture.summary().frame.count != 0) {
         text += times_section(capture) + hitch_sections(capture) + paths_section(capture) +
                 heap_section(capture);

@@ -39,6 +39,12 @@ std::string_view suspect_name(const Capture& capture, std::uint32_t path) noexce
     return path != 0 && path < capture.paths().size() ? capture.paths()[path].name : "no suspect";
 }
 
+std::string_view suspect_name(const Capture& capture, const Hitch& hitch) noexcept {
+    return hitch.suspect_path == UNTRACKED_PATH && !hitch.function.empty()
+               ? hitch.function
+               : suspect_name(capture, hitch.suspect_path);
+}
+
 void write_rates(TextWriter& out, const TimeStats& frames) noexcept {
     if (const std::optional<double> fps = fps_of(frames)) {
         out << Fixed{*fps} << " fps";

@@ -23,6 +23,8 @@ Word duration_text(std::uint64_t ns) noexcept;
 std::string_view cause_word(std::string_view cause) noexcept;
 /// The innermost name of a path, or "no suspect".
 std::string_view suspect_name(const Capture& capture, std::uint32_t path) noexcept;
+/// The same, but the function where there is one and the suspect is only "(untracked)".
+std::string_view suspect_name(const Capture& capture, const Hitch& hitch) noexcept;
 
 /// "60.0 fps · 1% low ...", with both definitions named. Nothing for no frames.
 void write_rates(TextWriter& out, const TimeStats& frames) noexcept;

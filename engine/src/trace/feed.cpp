@@ -23,10 +23,13 @@ RunDetails at_detail(RunDetails details, TraceDetail detail) {
 } // namespace
 
 TraceFeed::TraceFeed(const Config& config, const RunDetails& details, const Collector& collector,
-                     const FrameStore& store, const RunTotals& totals)
+                     const FrameStore& store, const RunTotals& totals,
+                     std::shared_ptr<StackSource> stacks)
     : path_(config.trace_path), detail_(config.trace_detail), details_(details),
       collector_(collector), store_(store), totals_(totals),
-      stream_(new TraceStream(path_, at_detail(details, detail_), queue_words(config))),
+      stream_(
+          new TraceStream(path_, at_detail(details, detail_), queue_words(config),
+                          std::make_unique<HangWatch>(from_ms(config.hang_ms), std::move(stacks)))),
       tags_(MAX_TAGS) {}
 
 bool TraceFeed::send_names() noexcept {

@@ -25,7 +25,8 @@ public:
     static constexpr std::uint64_t NEIGHBOURS = 2;
 
     TraceFeed(const Config& config, const RunDetails& details, const Collector& collector,
-              const FrameStore& store, const RunTotals& totals);
+              const FrameStore& store, const RunTotals& totals,
+              std::shared_ptr<StackSource> stacks);
 
     /// They must have settled.
     void send_frames_before(std::uint64_t seq) noexcept;
@@ -40,6 +41,7 @@ public:
     /// Says, once, what went wrong first.
     void report(Diagnostics& diagnostics) noexcept override;
     void wait() override { stuck_ |= !stream_->wait_until_written(); }
+    [[nodiscard]] HangWatch& hangs() const noexcept { return stream_->hangs(); }
     [[nodiscard]] std::uint64_t cpu_ns() const noexcept { return stream_->cpu_ns(); }
     [[nodiscard]] std::uint64_t records_lost() const noexcept {
         return records_lost_ + stream_->records_lost();

@@ -3,7 +3,6 @@
 #include "heap/tags.hpp"
 #include "os/activity.hpp"
 #include "record/frame_copy.hpp"
-#include "trace/json.hpp"
 
 #include <array>
 
@@ -92,7 +91,35 @@ void write_patterns(Json& json, const RunSummary& summary) {
     });
 }
 
+void write_stack(Json& json, std::span<const StackNode> stack) {
+    if (stack.empty()) {
+        return;
+    }
+    json.list("stack", stack, [&](const StackNode& node) {
+        json.open('{').field("depth", node.depth).field("class", name_of(node.kind, STACK_KINDS));
+        json.field("function", unless_zero(node.function)).field("file", unless_zero(node.file));
+        json.field("line", unless_zero(node.line)).field("module", unless_zero(node.module));
+        json.field("build_id", unless_zero(node.build_id))
+            .field("offset", unless_zero(node.offset));
+        json.field("ns", node.ns).field("samples", node.samples);
+        json.field("blamed", unless_zero(node.blamed)).close('}');
+    });
+}
+
 } // namespace
+
+void write_stack_fields(Json& json, const Hitch& hitch) {
+    write_stack(json.field("function", unless_zero(hitch.function)), hitch.stack);
+}
+
+void write_hung_threads(Json& json, const Hang& hang) {
+    json.list("threads", hang.threads, [&](const HungThread& thread) {
+        json.open('{').field("name", thread.name).field("id", unless_zero(thread.id));
+        json.list("spans", thread.spans, [&](std::string_view name) { json.value(name); });
+        write_stack(json.field("where", unless_zero(std::string_view(thread.where))), thread.stack);
+        json.close('}');
+    });
+}
 
 void write_header(std::string& out, const RunDetails& details, TraceSource source) {
     write_line(out, "header", [&](Json& json) {
@@ -195,7 +222,19 @@ void write_hitch(std::string& out, const Hitch& hitch) {
         write_marks(json, hitch.marks);
         write_activity(json, "activity", hitch.activity);
         write_activity(json, "typical_activity", hitch.typical_activity);
+        write_stack_fields(json, hitch);
     });
+}
+
+void write_hang(std::string& out, const Hang& hang) {
+    write_line(out, "hang", [&](Json& json) {
+        json.field("frame", hang.frame).field("ns", hang.ns).field("text", hang.text);
+        write_hung_threads(json, hang);
+    });
+}
+
+void write_resumed(std::string& out, std::uint64_t frame) {
+    write_line(out, "resumed", [&](Json& json) { json.field("frame", frame); });
 }
 
 void write_snapshot(std::string& out, const HeapSnapshot& snapshot) {

@@ -58,7 +58,7 @@ inline FrameRecord pack(Packer& packer, FrameRecord frame, const NameTable* name
     return frame;
 }
 
-/// Without its frames. The names of its counters and marks are not copied.
+/// Without its frames. The names of its counters, marks and stack are not copied.
 inline Hitch pack(Packer& packer, Hitch hitch) noexcept {
     hitch.suspect = packer.put(hitch.suspect);
     hitch.cause = packer.put(hitch.cause);
@@ -66,6 +66,8 @@ inline Hitch pack(Packer& packer, Hitch hitch) noexcept {
     hitch.changes = packer.put(hitch.changes);
     hitch.counters = packer.put(hitch.counters);
     hitch.marks = packer.put(hitch.marks);
+    hitch.function = packer.put(hitch.function);
+    hitch.stack = packer.put(hitch.stack);
     hitch.frames = {};
     return hitch;
 }

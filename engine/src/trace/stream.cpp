@@ -2,6 +2,7 @@
 
 #include "heap/heap_source.hpp"
 #include "latency/registry.hpp"
+#include "os/counter.hpp"
 
 #include <cerrno>
 #include <chrono>
@@ -23,8 +24,9 @@ HeapSnapshot snapshot_of(const HeapParcel& parcel) {
 
 } // namespace
 
-TraceStream::TraceStream(std::string path, const RunDetails& details, std::size_t queue_words)
-    : path_(std::move(path)), queue_(queue_words) {
+TraceStream::TraceStream(std::string path, const RunDetails& details, std::size_t queue_words,
+                         std::unique_ptr<HangWatch> hangs)
+    : path_(std::move(path)), queue_(queue_words), hangs_(std::move(hangs)) {
     write_header(text_, details, TraceSource::stream);
     const auto run = [](void* self) -> void* {
         static_cast<TraceStream*>(self)->run();
@@ -152,6 +154,7 @@ void TraceStream::run() {
         while (text_.size() < WRITE_BYTES &&
                queue_.pop([&](const TraceParcel& parcel) { take(parcel); })) {
         }
+        hangs_->look(os::steady_ns(), text_);
         write_out();
         cpu_ns_.store(os::thread_cpu_ns().value_or(0));
         lock.lock();
@@ -163,6 +166,7 @@ void TraceStream::run() {
         }
     }
 
+    hangs_->look(os::steady_ns(), text_);
     add_snapshots_up_to(UINT64_MAX);
     add_latencies();
     if (summary_) {

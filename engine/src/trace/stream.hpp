@@ -3,6 +3,7 @@
 #include <perfring/memory_scopes.hpp>
 
 #include "os/system.hpp"
+#include "trace/hang_watch.hpp"
 #include "trace/lines.hpp"
 #include "trace/parcel_queue.hpp"
 
@@ -56,7 +57,8 @@ public:
         void operator()(TraceStream* stream) const noexcept;
     };
 
-    TraceStream(std::string path, const RunDetails& details, std::size_t queue_words);
+    TraceStream(std::string path, const RunDetails& details, std::size_t queue_words,
+                std::unique_ptr<HangWatch> hangs);
 
     /// The frame thread's. False if the queue is full.
     template <class Pack>
@@ -72,6 +74,7 @@ public:
     /// Has it write the last line and close the file, and waits likewise.
     bool close(RunSummary summary);
 
+    [[nodiscard]] HangWatch& hangs() const noexcept { return *hangs_; }
     /// Why the file cannot be written, as errno, or 0.
     [[nodiscard]] int error() const noexcept { return error_.load(); }
     /// What its thread has used so far.
@@ -90,6 +93,7 @@ private:
 
     std::string path_;
     ParcelQueue<TraceParcel> queue_;
+    std::unique_ptr<HangWatch> hangs_;
     std::atomic<int> error_ = 0;
     std::atomic<std::uint64_t> cpu_ns_ = 0;
     std::atomic<std::uint64_t> records_lost_ = 0;

@@ -21,6 +21,8 @@ inline constexpr std::array<std::string_view, 6> SPAN_KINDS = {"span", "phase", 
 inline constexpr std::array<std::string_view, 5> STATUSES = {"in_budget", "over_budget", "hitch",
                                                              "expected_slow", "pause"};
 inline constexpr std::array<std::string_view, 3> HITCH_KINDS = {"hitch", "slowdown", "pause"};
+inline constexpr std::array<std::string_view, 4> STACK_KINDS = {"game", "library", "system_call",
+                                                                "omitted"};
 
 template <class Enum, std::size_t N>
 std::string_view name_of(Enum value, const std::array<std::string_view, N>& names) noexcept {
@@ -32,7 +34,7 @@ struct LossField {
     std::uint64_t Losses::* member;
 };
 
-inline constexpr std::array<LossField, 7> LOSS_FIELDS = {{
+inline constexpr std::array<LossField, 8> LOSS_FIELDS = {{
     {"spans", &Losses::spans},
     {"values", &Losses::values},
     {"names", &Losses::names},
@@ -40,6 +42,7 @@ inline constexpr std::array<LossField, 7> LOSS_FIELDS = {{
     {"misuses", &Losses::misuses},
     {"frame_details", &Losses::frame_details},
     {"trace_records", &Losses::trace_records},
+    {"stacks", &Losses::stacks},
 }};
 
 } // namespace perfring::detail

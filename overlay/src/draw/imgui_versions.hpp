@@ -83,6 +83,14 @@ inline constexpr ImGuiCol SELECTED_TAB_COLOUR = ImGuiCol_TabSelected;
 inline constexpr ImGuiCol SELECTED_TAB_COLOUR = ImGuiCol_TabActive;
 #endif
 
+inline bool font_has(ImWchar letter) {
+#if IMGUI_VERSION_NUM >= 19200
+    return ImGui::GetFont()->IsGlyphInFont(letter);
+#else
+    return ImGui::GetFont()->FindGlyphNoFallback(letter) != nullptr;
+#endif
+}
+
 /// With no border. End it with ImGui::EndChild().
 inline void begin_child(const char* id, ImVec2 size, ImGuiWindowFlags flags = 0) {
     ImGui::BeginChild(id, size, {}, flags);

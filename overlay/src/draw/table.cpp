@@ -17,6 +17,19 @@ void move_right_for(float width) {
                          std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
 }
 
+/// In a narrow window the last figures give way to the names.
+std::span<const Column> columns_that_fit(std::span<const Column> columns) {
+    float room = ImGui::GetContentRegionAvail().x - em(11);
+    std::size_t count = 0;
+    for (; count < columns.size(); ++count) {
+        room -= em(columns[count].width_em) + 2 * ImGui::GetStyle().CellPadding.x;
+        if (room < 0 && count >= 2) {
+            break;
+        }
+    }
+    return columns.first(count);
+}
+
 } // namespace
 
 bool passes_filter(std::string_view text, std::string_view filter) {
@@ -161,7 +174,8 @@ void Table::draw_row(const Shown& shown) {
         x += em(1.1F);
     }
     canvas.text_within({x, at.y}, right - x, row.colour, row.name);
-    for (const Cell& cell : row.cells) {
+    const auto figures = static_cast<std::size_t>(ImGui::TableGetColumnCount() - 1);
+    for (const Cell& cell : std::span(row.cells).first(std::min(row.cells.size(), figures))) {
         ImGui::TableNextColumn();
         move_right_for(text_width(cell.text));
         show(cell.text, cell.colour);
@@ -170,6 +184,7 @@ void Table::draw_row(const Shown& shown) {
 
 void Table::draw(const char* id, std::span<const Column> columns, std::string_view filter,
                  float height) {
+    columns = columns_that_fit(columns);
     if (!ImGui::BeginTable(id, static_cast<int>(columns.size()),
                            ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY |
                                ImGuiTableFlags_PadOuterX | ImGuiTableFlags_NoSavedSettings,
@@ -180,6 +195,12 @@ void Table::draw(const char* id, std::span<const Column> columns, std::string_vi
     if (std::exchange(stale_, false) || filter != filter_) {
         filter_ = filter;
         arrange();
+    }
+    if (const std::optional<std::size_t> place = std::exchange(to_reveal_, std::nullopt)) {
+        const float row = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
+        // The header is a row too.
+        ImGui::SetScrollY(
+            std::max(row * static_cast<float>(*place + 2) - ImGui::GetWindowHeight(), 0.0F));
     }
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(shown_.size()));

@@ -53,6 +53,8 @@ public:
     void set_rows(std::vector<Row> rows);
     /// Largest first.
     void sort_by(int column) noexcept;
+    /// Scrolls just far enough to show the row at that place.
+    void reveal(std::size_t place) noexcept { to_reveal_ = place; }
     /// It takes the rest of the window unless it has a height.
     void draw(const char* id, std::span<const Column> columns, std::string_view filter = {},
               float height = 0);
@@ -74,6 +76,7 @@ private:
     std::set<std::uint32_t> folded_;
     std::string filter_;
     std::optional<int> sort_column_;
+    std::optional<std::size_t> to_reveal_;
     bool ascending_ = false;
     bool is_tree_ = false;
     bool stale_ = true;

@@ -10,7 +10,17 @@
 namespace perfring::detail {
 
 void show(std::string_view text, Rgb colour) {
-    const std::string_view safe = text.empty() ? "" : text;
+    std::string_view safe = text.empty() ? "" : text;
+    // Verdicts have it, and a game's font may not.
+    constexpr std::string_view ARROW = "←";
+    std::string plain;
+    if (text.find(ARROW) != std::string_view::npos && !font_has(0x2190)) {
+        plain = text;
+        for (std::size_t at = 0; (at = plain.find(ARROW, at)) != std::string::npos;) {
+            plain.replace(at, ARROW.size(), "<-");
+        }
+        safe = plain;
+    }
     wish_for_letters(safe);
     ImGui::PushStyleColor(ImGuiCol_Text, packed(colour));
     ImGui::TextUnformatted(safe.data(), safe.data() + safe.size());

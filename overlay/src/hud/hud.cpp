@@ -87,7 +87,7 @@ void Hud::draw_last_hitch(const Canvas& canvas, const Box& line, const Capture& 
     canvas.triangle({line.left + em(0.3F), line.top + em(0.8F)}, fresh ? HITCH : LABEL);
     float x = canvas.text({line.left + em(0.9F), line.top}, colour, duration_text(hitch.frame_ns));
     x += em(0.6F);
-    const std::string_view suspect = suspect_name(capture, hitch.suspect_path);
+    const std::string_view suspect = suspect_name(capture, hitch);
     const std::string_view why = cause_word(hitch.cause);
     // A wait is often called "present", as its cause is.
     const Word cause = why == suspect ? Word() : Word(", ", Printable{why});

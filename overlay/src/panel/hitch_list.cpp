@@ -38,9 +38,12 @@ void draw_member(const View& view, const Hitch& hitch, bool selected) {
         const std::string_view what = hitch.kind == HitchKind::hitch
                                           ? cause_word(hitch.cause)
                                           : (hitch.kind == HitchKind::pause ? "pause" : "slowdown");
+        // All that tells those outside every span apart is their function.
+        const bool by_function = hitch.suspect_path == UNTRACKED_PATH && !hitch.function.empty();
         canvas.text_within({box.left + em(3.8F), box.top}, box.width() - em(3.8F),
                            selected ? TEXT : LABEL,
-                           Line("frame ", hitch.frame, ", ", Printable{what}));
+                           by_function ? Line(Printable{what}, ", ", Printable{hitch.function})
+                                       : Line("frame ", hitch.frame, ", ", Printable{what}));
     }
 }
 

@@ -93,19 +93,28 @@ Row change_row(const View& view, const PathChange& change, bool has_typical) {
     return row;
 }
 
+bool draw_choice(const char* label, bool is_chosen, Rgb colour) {
+    ImGui::PushStyleColor(ImGuiCol_Button, packed(is_chosen ? SELECTED : RAISED));
+    ImGui::PushStyleColor(ImGuiCol_Text, packed(colour));
+    const bool clicked = ImGui::SmallButton(label);
+    ImGui::PopStyleColor(2);
+    return clicked;
+}
+
 /// A button for each frame that was kept with a hitch.
 void draw_neighbours(const View& view, const Hitch& hitch, std::uint64_t shown) {
     show("Frames", LABEL);
     for (const FrameRecord& frame : hitch.frames) {
+        const Word label(frame.frame, ": ", Ms{frame.times.frame_ns}, " ms");
         ImGui::SameLine();
+        if (ImGui::GetContentRegionAvail().x < text_width(label) + em(1)) {
+            ImGui::NewLine();
+        }
         ImGui::PushID(static_cast<int>(frame.frame));
-        ImGui::PushStyleColor(ImGuiCol_Button, packed(frame.frame == shown ? SELECTED : RAISED));
-        ImGui::PushStyleColor(ImGuiCol_Text,
-                              packed(frame.status == FrameStatus::hitch ? HITCH : LABEL));
-        if (ImGui::SmallButton(Word(frame.frame, ": ", Ms{frame.times.frame_ns}, " ms").c_str())) {
+        if (draw_choice(label.c_str(), frame.frame == shown,
+                        frame.status == FrameStatus::hitch ? HITCH : LABEL)) {
             view.selection = Selection::of_frame(frame.frame);
         }
-        ImGui::PopStyleColor(2);
         ImGui::PopID();
     }
 }
@@ -146,11 +155,28 @@ void HitchesTab::load(const View& view, const FrameRecord& frame, const Hitch* h
         }
     }
     table_.set_rows(std::move(rows));
+    stack_.load(in_hitch ? hitch->stack : std::span<const StackNode>());
+}
+
+bool HitchesTab::draw_switch(const Hitch& hitch) {
+    // Until the player chooses, the stack leads where the spans have nothing to say.
+    const bool shows_stack = prefers_stack_.value_or(hitch.suspect_path == UNTRACKED_PATH);
+    show("Show", LABEL);
+    for (const bool is_stack : {false, true}) {
+        ImGui::SameLine();
+        if (draw_choice(is_stack ? "Stack" : "Spans", shows_stack == is_stack,
+                        shows_stack == is_stack ? TEXT : LABEL)) {
+            prefers_stack_ = is_stack;
+        }
+    }
+    return shows_stack;
 }
 
 void HitchesTab::draw_frame(const View& view, const FrameRecord& frame, const Hitch* hitch) {
-    // A hitch gets its verdict some frames after it happens.
-    const std::pair wanted(frame.frame, hitch != nullptr);
+    // A hitch gets its verdict some frames after it happens, and its stack after that.
+    const bool has_stack = hitch != nullptr && !hitch->stack.empty() &&
+                           frame.frame - hitch->first_frame < hitch->frame_count;
+    const std::tuple wanted(frame.frame, hitch != nullptr, has_stack);
     if (std::exchange(loaded_, wanted) != wanted) {
         load(view, frame, hitch);
     }
@@ -160,6 +186,10 @@ void HitchesTab::draw_frame(const View& view, const FrameRecord& frame, const Hi
     }
     if (hitch != nullptr) {
         draw_neighbours(view, *hitch, frame.frame);
+    }
+    if (has_stack && draw_switch(*hitch)) {
+        stack_.draw();
+        return;
     }
     timeline_.draw(view, frame, ImGui::GetContentRegionAvail().y * 0.62F);
     table_.draw("changes", CHANGE_COLUMNS);
@@ -174,7 +204,7 @@ void HitchesTab::draw(const View& view) {
     const FrameRecord* const frame = capture.find_frame(frame_to_show(view, newest_frame_));
     const Hitch* const hitch = frame != nullptr ? hitch_around(capture, frame->frame) : nullptr;
 
-    begin_child("list", {em(19), 0});
+    begin_child("list", {std::min(em(19), ImGui::GetContentRegionAvail().x * 0.3F), 0});
     draw_hitch_list(view, hitch);
     ImGui::EndChild();
     ImGui::SameLine(0, em(1));

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "draw/table.hpp"
+#include "panel/stack_table.hpp"
 #include "panel/timeline.hpp"
 #include "panel/view.hpp"
 
+#include <optional>
 #include <string>
-#include <utility>
+#include <tuple>
 
 namespace perfring::detail {
 
@@ -17,14 +19,19 @@ public:
 
 private:
     void load(const View& view, const FrameRecord& frame, const Hitch* hitch);
+    /// Returns whether the stack is to be shown, in place of the spans.
+    [[nodiscard]] bool draw_switch(const Hitch& hitch);
     void draw_frame(const View& view, const FrameRecord& frame, const Hitch* hitch);
 
     std::uint64_t newest_frame_ = 0;
-    std::pair<std::uint64_t, bool> loaded_{}; // the frame, and whether it had a hitch
+    std::tuple<std::uint64_t, bool, bool>
+        loaded_{}; // the frame; whether it had a hitch, and a stack
+    std::optional<bool> prefers_stack_;
     std::string headline_;
     std::string notes_;
     Timeline timeline_;
     Table table_;
+    StackTable stack_;
 };
 
 } // namespace perfring::detail

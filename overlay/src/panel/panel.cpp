@@ -117,9 +117,12 @@ void Panel::draw_hitch_steps(const Capture& capture) {
 void Panel::draw_cost(const Capture& capture) const {
     const Losses& losses = capture.summary().losses;
     const std::uint64_t lost = total_lost(losses);
-    show_at_right(
-        Line("lost ", Grouped{lost}, " · perfring ", Ms{figures_.typical_profiler_ns, 2}, " ms"),
-        lost != 0 ? OVER_BUDGET : LABEL);
+    const Word loss("lost ", Grouped{lost});
+    const Line whole(loss.view(), " · perfring ", Ms{figures_.typical_profiler_ns, 2}, " ms");
+    ImGui::SameLine();
+    show_at_right(text_width(whole) <= ImGui::GetContentRegionAvail().x ? whole.view()
+                                                                        : loss.view(),
+                  lost != 0 ? OVER_BUDGET : LABEL);
     if (ImGui::IsItemHovered()) {
         show_tooltip(Line(
             "Spans dropped: ", Grouped{losses.spans}, "\nCounters, marks and GPU times dropped: ",
@@ -127,6 +130,7 @@ void Panel::draw_cost(const Capture& capture) const {
             "\nClock faults: ", Grouped{losses.clock_faults},
             "\nMisplaced ends of spans: ", Grouped{losses.misuses},
             "\nRecords left out of the trace: ", Grouped{losses.trace_records},
+            "\nStack samples dropped: ", Grouped{losses.stacks},
             "\nOld frames that gave up their spans: ", Grouped{losses.frame_details},
             "\n\nThe time is what perfring costs a frame, on all threads, with this overlay."));
     }

@@ -17,8 +17,8 @@ void* allocate(std::size_t size, void*) {
 }
 
 /// Latin, Greek, Cyrillic and punctuation are there from the start.
-constexpr std::array<std::pair<char32_t, char32_t>, 3> FIRST_LETTERS = {
-    {{0x20, 0x17F}, {0x370, 0x45F}, {0x2010, 0x2027}}};
+constexpr std::array<std::pair<char32_t, char32_t>, 4> FIRST_LETTERS = {
+    {{0x20, 0x17F}, {0x370, 0x45F}, {0x2010, 0x2027}, {0x2190, 0x2190}}};
 /// Chinese, Japanese and Korean lie from here on, and need a font of their own.
 constexpr std::size_t FIRST_WIDE_LETTER = 0x2E80;
 /// Making fonts takes some milliseconds, so a stream of new letters must not have it done each

@@ -1,6 +1,7 @@
 // Fills page.html in with a run, as data for page.js.
 #include <perfring/report.hpp>
 
+#include "report/hang_text.hpp"
 #include "report/headline.hpp"
 #include "report/markup.hpp"
 #include "report/page/tables.hpp"
@@ -123,16 +124,16 @@ void write_hitches(Json& json, const Capture& capture) {
         json.field("last", hitch->first_frame + hitch->frame_count - 1).field("text", hitch->text);
         json.field("time", hitch->frame_ns < NS_PER_SECOND ? Word(Ms{hitch->frame_ns}, " ms").view()
                                                            : duration_text(hitch->frame_ns).view());
-        json.field("suspect",
-                   hitch->kind == HitchKind::pause
-                       ? "pause"
-                       : Line(Printable{suspect_name(capture, hitch->suspect_path)}).view());
+        json.field("suspect", hitch->kind == HitchKind::pause
+                                  ? "pause"
+                                  : Line(Printable{suspect_name(capture, *hitch)}).view());
         json.field("where",
                    Line("frame ", hitch->frame, ", ", Printable{cause_word(hitch->cause)}).view());
         json.field("evidence", evidence.view().empty()
                                    ? ""
                                    : Line("Frame thread (typical): ", evidence.view()).view());
         write_changes_table(json, capture, *hitch);
+        write_stack_table(json, *hitch);
         const std::string note =
             write_timeline(json, capture, capture.find_frame(hitch->first_frame), paths);
         json.field("note", note).close('}');
@@ -164,6 +165,7 @@ std::string embedded_run(const Capture& capture) {
     Json json(text);
     write_figures(json.open('{'), capture);
     write_frames(json, capture.frames());
+    json.field("hang", capture.hang() != nullptr ? hang_report(*capture.hang()) : "");
     write_hitches(json, capture);
     write_run_tables(json, capture);
     json.close('}');

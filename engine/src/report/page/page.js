@@ -43,6 +43,21 @@ function showTable(parent, { headings, rows }, filter = null) {
   });
 }
 
+/** A tree, so its rows keep their order. */
+function showStack(parent, rows) {
+  add(parent, "h2", "Stack, from when it was late");
+  const table = add(parent, "table");
+  const head = add(add(table, "thead"), "tr");
+  ["function", "where", "ms", "samples"].forEach((heading) => add(head, "th", heading));
+  const body = add(table, "tbody");
+  for (const [depth, blamed, tip, ...cells] of rows) {
+    const row = add(body, "tr", "", blamed ? "blamed" : "");
+    row.title = tip;
+    cells.forEach((cell, column) => add(row, "td", cell, column === 1 ? "label" : ""));
+    row.firstChild.style.paddingLeft = `${Math.min(depth, 24)}em`;
+  }
+}
+
 function tickStep(least) {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * [1, 2, 5, 10].find((step) => step * power >= least);
@@ -251,6 +266,8 @@ function choose(hitch) {
   byId("timeline-note").textContent = hitch.note;
   byId("changes").replaceChildren();
   if (hitch.changes.rows.length) showTable(byId("changes"), hitch.changes);
+  byId("stack").replaceChildren();
+  if (hitch.stack.length) showStack(byId("stack"), hitch.stack);
   timeline.canvas.hidden = !hitch.spans.length;
   timeline.canvas.style.height = `${hitch.rows * ROW + 26}px`;
   timeline.reset(hitch.spans.length && hitch.ms, 0.001);
@@ -262,6 +279,8 @@ for (const [name, value] of run.figures) {
   add(byId("figures"), "b", value);
   byId("figures").append(" ");
 }
+byId("hang").textContent = run.hang;
+byId("hang").hidden = !run.hang;
 graph.canvas.hidden = !times.length;
 graph.reset(times.length, 10);
 byId("hitches-title").textContent = run.hitchesTitle;

@@ -1,6 +1,8 @@
 #include "report/page/tables.hpp"
 
 #include "heap/tags.hpp"
+#include "hitch/stack_question.hpp"
+#include "hitch/stack_text.hpp"
 #include "report/figures.hpp"
 #include "report/words.hpp"
 #include "stats/arithmetic.hpp"
@@ -157,6 +159,15 @@ void write_changes_table(Json& json, const Capture& capture, const Hitch& hitch)
                    count_figure(path.typical_allocs)});
     }
     table.close();
+}
+
+void write_stack_table(Json& json, const Hitch& hitch) {
+    json.list("stack", hitch.stack.first(std::min(hitch.stack.size(), MAX_STACK_NODES)),
+              [&](const StackNode& node) {
+                  json.row(node.depth, node.blamed, node_address(node).view(),
+                           node_name(node).view(), node_place(node).view(), ms_text(node.ns).view(),
+                           Word(Grouped{node.samples}).view());
+              });
 }
 
 } // namespace perfring::detail

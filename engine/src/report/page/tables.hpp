@@ -11,5 +11,7 @@ namespace perfring::detail {
 void write_run_tables(Json& json, const Capture& capture);
 /// The field "changes": the suspect and the runners-up, beside their typical figures.
 void write_changes_table(Json& json, const Capture& capture, const Hitch& hitch);
+/// "stack": the samples, merged. A row is its depth, whether it is blamed, a tip, and its cells.
+void write_stack_table(Json& json, const Hitch& hitch);
 
 } // namespace perfring::detail

@@ -256,7 +256,7 @@ void FrameGraph::draw_spikes(std::span<const Hitch* const> numbered) {
         const Hitch& hitch = *numbered[index];
         if (const std::optional<float> x = x_of(hitch.frame)) {
             label({*x, hitch.frame_ns, index + 1,
-                   hitch.suspect_path != 0 ? suspect_name(capture_, hitch.suspect_path) : ""});
+                   hitch.suspect_path != 0 ? suspect_name(capture_, hitch) : ""});
             std::erase_if(clipped, [&](const Spike& spike) { return spike.x == *x; });
         }
     }

@@ -1,0 +1,12 @@
+# Defines perfring_libdw if elfutils' libraries are there.
+if(TARGET perfring_libdw)
+    return()
+endif()
+find_path(PERFRING_DW_INCLUDE elfutils/libdwfl.h)
+find_library(PERFRING_DW_LIBRARY dw)
+find_library(PERFRING_ELF_LIBRARY elf)
+if(PERFRING_DW_INCLUDE AND PERFRING_DW_LIBRARY AND PERFRING_ELF_LIBRARY)
+    add_library(perfring_libdw INTERFACE IMPORTED GLOBAL)
+    target_include_directories(perfring_libdw INTERFACE ${PERFRING_DW_INCLUDE})
+    target_link_libraries(perfring_libdw INTERFACE ${PERFRING_DW_LIBRARY} ${PERFRING_ELF_LIBRARY} rt)
+endif()

@@ -1,0 +1,51 @@
+// Call stacks, which a game has if it links perfring::stacks, and hangs.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace perfring {
+
+/// Later releases may add kinds.
+enum class StackKind : std::uint8_t {
+    game,
+    library,     ///< the system's, the C++ library's or SDL's code
+    system_call, ///< `function` is the call that the thread was blocked in, and `file` its file
+    omitted,     ///< stands for the middle of a very deep stack
+};
+
+/// One function of several samples merged into a tree. A list of them has each caller before its
+/// callees, and the longest callee first.
+struct StackNode {
+    std::string_view function{}; ///< without parameters; empty in a stripped module
+    std::string_view file{};     ///< without its folder; empty without debug information
+    std::string_view module{};   ///< without its folder
+    std::string_view build_id{}; ///< in hexadecimal; empty if the module has none
+    std::uint64_t offset = 0;    ///< in the module, as addr2line takes it
+    std::uint64_t ns = 0;        ///< the time that its samples stand for, callees included
+    std::uint32_t samples = 0;
+    std::uint32_t line = 0; ///< where most of that time went
+    std::uint32_t depth = 0;
+    StackKind kind = StackKind::game;
+    bool blamed = false; ///< on the way to what the verdict names
+};
+
+struct HungThread {
+    std::string name{};
+    std::uint64_t id = 0;             ///< the system's, or 0
+    std::vector<std::string> spans{}; ///< those that were open, outermost first
+    std::string where{};              ///< its stack as one printable phrase, or empty
+    std::vector<StackNode> stack{};
+};
+
+/// A frame that went on past Config::hang_ms.
+struct Hang {
+    std::uint64_t frame = 0;
+    std::uint64_t ns = 0;              ///< how long it had lasted when it was last seen
+    std::string text{};                ///< where it stood, as one printable line
+    std::vector<HungThread> threads{}; ///< the frame thread first
+};
+
+} // namespace perfring

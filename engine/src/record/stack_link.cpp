@@ -1,0 +1,68 @@
+#include "record/stack_link.hpp"
+
+#include "os/counter.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <mutex>
+#include <thread>
+
+namespace perfring::detail {
+namespace {
+
+constinit std::atomic<StackSource::Maker> stack_maker = nullptr;
+
+} // namespace
+
+StackSource::Maker set_stack_maker(StackSource::Maker maker) noexcept {
+    return stack_maker.exchange(maker);
+}
+
+std::shared_ptr<StackSource> make_stack_source() {
+    const StackSource::Maker make = stack_maker.load();
+    return make != nullptr ? make() : nullptr;
+}
+
+StackLink::~StackLink() {
+    if (source_) {
+        source_->stop();
+    }
+}
+
+std::uint64_t StackLink::exchange(std::uint64_t now_ns) noexcept {
+    const std::uint64_t last = log_.last_serial();
+    if (!source_ || answered_ == last || !source_->is_working()) {
+        return last;
+    }
+    const bool was_idle = asked_ == answered_ && released_ <= answered_;
+    for (; asked_ < last; ++asked_) {
+        const KeptHitch* const kept = log_.find(asked_ + 1);
+        if (!source_->ask(kept != nullptr ? kept->question : StackQuestion{asked_ + 1})) {
+            break;
+        }
+    }
+    const std::uint64_t answered_before = answered_;
+    source_->take_answers([this](const StackAnswer& answer) {
+        const std::scoped_lock lock(mutex_);
+        log_.add_stack(answer);
+        answered_ = answer.serial;
+    });
+    if (was_idle || answered_ != answered_before) {
+        moved_at_ns_ = now_ns;
+    }
+
+    released_ = std::max(released_, answered_);
+    const std::uint64_t overdue =
+        excess(now_ns, moved_at_ns_) >= PATIENCE_NS ? last : excess(last, MAX_WAITING);
+    given_up_ += excess(overdue, released_);
+    released_ = std::max(released_, overdue);
+    return released_;
+}
+
+void StackLink::wait() noexcept {
+    while (exchange(os::steady_ns()) < log_.last_serial()) {
+        std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "hitch/hitch_log.hpp"
+#include "record/frame_mutex.hpp"
+#include "record/stack_source.hpp"
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+namespace perfring::detail {
+
+/// Gets each hitch its stack, and holds its announcement back until then. It is the frame thread's.
+class StackLink {
+public:
+    /// A hitch is announced without its stack once no answer has come for this long,
+    static constexpr std::uint64_t PATIENCE_NS = 5 * NS_PER_SECOND;
+    /// or once this many more are waiting, which is well before the log could let it go.
+    static constexpr std::uint64_t MAX_WAITING = HitchLog::KEPT / 2;
+
+    /// `source` may be null.
+    StackLink(std::shared_ptr<StackSource> source, HitchLog& log, FrameMutex& mutex) noexcept
+        : source_(std::move(source)), log_(log), mutex_(mutex) {}
+    ~StackLink();
+    StackLink(const StackLink&) = delete;
+    StackLink& operator=(const StackLink&) = delete;
+
+    [[nodiscard]] const std::shared_ptr<StackSource>& source() const noexcept { return source_; }
+    /// Asks what is new and takes what has come. Returns the last serial that may be announced.
+    [[nodiscard]] std::uint64_t exchange(std::uint64_t now_ns) noexcept;
+    /// Until every hitch that has ended may be announced.
+    void wait() noexcept;
+    /// Any thread.
+    [[nodiscard]] std::uint64_t lost() const noexcept {
+        return given_up_.load() + (source_ ? source_->samples_lost() : 0);
+    }
+
+private:
+    std::shared_ptr<StackSource> source_;
+    HitchLog& log_;
+    FrameMutex& mutex_;
+    std::uint64_t asked_ = 0;
+    std::uint64_t answered_ = 0;
+    std::uint64_t released_ = 0;
+    std::uint64_t moved_at_ns_ = 0;
+    std::atomic<std::uint64_t> given_up_ = 0;
+};
+
+} // namespace perfring::detail

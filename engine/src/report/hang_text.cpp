@@ -1,0 +1,74 @@
+#include "report/hang_text.hpp"
+
+#include "hitch/path_text.hpp"
+#include "hitch/stack_text.hpp"
+#include "report/text_table.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace perfring::detail {
+namespace {
+
+constexpr std::size_t MOST_STACKS = 8;
+
+std::string stack_lines(const HungThread& thread) {
+    TextTable table("ll");
+    for (const StackNode& node : std::views::reverse(thread.stack)) {
+        if (node.blamed) {
+            table.add(node_name(node),
+                      node.function.empty() ? node_address(node) : node_place(node));
+        }
+    }
+    const std::string lines = table.text();
+    return lines.empty()
+               ? lines
+               : Line("\nThe stack of ", Printable{thread.name}, ", innermost first\n").c_str() +
+                     lines;
+}
+
+} // namespace
+
+std::string other_threads_text(const Hang& hang) {
+    // A pool's idle workers all stand in one place.
+    struct Group {
+        std::string standing;
+        std::string_view first;
+        std::size_t others = 0;
+    };
+    std::vector<Group> groups;
+    for (const HungThread& thread : hang.threads | std::views::drop(1)) {
+        std::string standing = standing_text(thread);
+        auto last_few = groups | std::views::reverse | std::views::take(64);
+        if (const auto same = std::ranges::find(last_few, standing, &Group::standing);
+            same != last_few.end()) {
+            ++(*same).others;
+        } else {
+            groups.push_back({std::move(standing), thread.name});
+        }
+    }
+    std::string text;
+    for (const Group& group : groups) {
+        Line line("  ", Printable{group.first});
+        if (group.others != 0) {
+            line << " and " << group.others << " more";
+        }
+        text.append(line << " in " << group.standing) += '\n';
+    }
+    return text;
+}
+
+std::string hang_report(const Hang& hang) {
+    std::string text = hang.text + '\n' + other_threads_text(hang);
+    std::vector<std::string_view> shown;
+    for (const HungThread& thread : hang.threads) {
+        if (shown.size() < MOST_STACKS && !thread.stack.empty() &&
+            std::ranges::count(shown, thread.where) == 0) {
+            shown.emplace_back(thread.where);
+            text += stack_lines(thread);
+        }
+    }
+    return text;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <perfring/stack.hpp>
+
+#include <string>
+
+namespace perfring::detail {
+
+/// Printable lines: where each thread but the frame thread stood.
+[[nodiscard]] std::string other_threads_text(const Hang& hang);
+/// Printable lines: the verdict, the other threads, and then each one's stack.
+[[nodiscard]] std::string hang_report(const Hang& hang);
+
+} // namespace perfring::detail

@@ -1,0 +1,195 @@
+#include "stacks/cpu_trap.hpp"
+
+#include "os/counter.hpp"
+#include "os/system.hpp"
+
+#include <pthread.h>
+#include <sys/utsname.h>
+#include <ucontext.h>
+
+#include <bit>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <utility>
+
+namespace perfring::detail {
+
+constinit std::atomic<std::uint64_t> watched_frame_start_ns = 0;
+
+namespace {
+
+/// Ignored by default, so one that is still pending after an exec does no harm. Debuggers pass it
+/// on without stopping, and hardly a game uses it.
+constexpr int SIGNAL = SIGURG;
+
+/// It is never destroyed, and starts as zeros.
+struct Mailbox {
+    enum class State : std::uint8_t { idle, wanted, being_filled, full };
+
+    std::atomic<State> state = State::idle;
+    std::atomic<std::uint64_t> frame_start_ns = 0;
+    std::atomic<std::uint64_t> stack_top = 0;
+    Snapshot snapshot{};
+    StackBytes stack{};
+
+    bool change(State from, State to) noexcept { return state.compare_exchange_strong(from, to); }
+};
+constinit Mailbox mailbox;
+
+void on_signal(int, siginfo_t* signal, void* context) {
+    static constexpr std::array<int, PROGRAM_COUNTER + 1> REGISTERS = {
+        REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI, REG_RBP, REG_RSP, REG_R8,
+        REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
+    const std::uint64_t frame_start_ns = mailbox.frame_start_ns.load();
+    if (signal->si_code != SI_TIMER || frame_start_ns != watched_frame_start_ns.load() ||
+        !mailbox.change(Mailbox::State::wanted, Mailbox::State::being_filled)) {
+        return;
+    }
+    const int game_errno = errno;
+    const mcontext_t& machine = static_cast<const ucontext_t*>(context)->uc_mcontext;
+    for (std::size_t index = 0; index < REGISTERS.size(); ++index) {
+        mailbox.snapshot.registers[index] =
+            static_cast<std::uint64_t>(machine.gregs[REGISTERS[index]]);
+    }
+    mailbox.snapshot.frame_start_ns = frame_start_ns;
+    mailbox.snapshot.at_ns = os::steady_ns();
+    copy_stack(mailbox.snapshot, mailbox.stack_top.load(), mailbox.stack);
+    errno = game_errno;
+    mailbox.state.store(Mailbox::State::full);
+}
+
+bool is_own(const struct sigaction& action) noexcept {
+    return action.sa_sigaction == on_signal;
+}
+
+/// `change` edits a signal's action, or returns false to leave it. Returns whether it was changed.
+template <class Change>
+bool change_action(int signal, Change change) noexcept {
+    struct sigaction seen{};
+    sigaction(signal, nullptr, &seen);
+    struct sigaction wanted = seen;
+    struct sigaction replaced{};
+    if (!change(wanted) || sigaction(signal, &wanted, &replaced) != 0) {
+        return false;
+    }
+    // The game may have set its own this instant.
+    if (replaced.sa_sigaction != seen.sa_sigaction) {
+        sigaction(signal, &replaced, nullptr);
+        return false;
+    }
+    return true;
+}
+
+/// A crash reporter with a stack of its own may have no room on it for a second signal.
+void keep_out_of_crash_reporters() noexcept {
+    for (const int crash : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP}) {
+        change_action(crash, [](struct sigaction& action) {
+            return (action.sa_flags & SA_ONSTACK) != 0 &&
+                   sigismember(&action.sa_mask, SIGNAL) == 0 &&
+                   sigaddset(&action.sa_mask, SIGNAL) == 0;
+        });
+    }
+}
+
+bool install_handler(std::optional<bool>& was_ignored) noexcept {
+    return change_action(SIGNAL, [&](struct sigaction& action) {
+        was_ignored = was_ignored.value_or(action.sa_handler == SIG_IGN);
+        const bool is_free =
+            is_own(action) || action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN;
+        action.sa_sigaction = on_signal;
+        action.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
+        // A handler of the game's that ran inside this one might jump out of both.
+        sigfillset(&action.sa_mask);
+        for (const int fault : {SIGSEGV, SIGBUS, SIGSYS}) {
+            sigdelset(&action.sa_mask, fault);
+        }
+        return is_free;
+    });
+}
+
+/// Before 5.10 a timer could fire inside a system call that was about to sleep.
+bool fires_outside_calls() noexcept {
+    utsname system{};
+    uname(&system);
+    char* dot = nullptr;
+    const long major = std::strtol(system.release, &dot, 10);
+    return major > 5 || (major == 5 && *dot == '.' && std::strtol(dot + 1, nullptr, 10) >= 10);
+}
+
+} // namespace
+
+SampledThread SampledThread::calling() noexcept {
+    thread_local SampledThread thread;
+    if (thread.id == 0) {
+        // The C library keeps a thread's handle at the top of its stack.
+        thread = {os::thread_id(), std::bit_cast<std::uint64_t>(pthread_self())};
+        pthread_getcpuclockid(pthread_self(), &thread.cpu_clock);
+    }
+    return thread;
+}
+
+CpuTrap::~CpuTrap() {
+    unset();
+}
+
+void CpuTrap::unset() noexcept {
+    mailbox.change(Mailbox::State::wanted, Mailbox::State::idle);
+    if (timer_) {
+        timer_delete(*timer_);
+        timer_.reset();
+    }
+    // That throws away a signal that is still pending, too.
+    if (const std::optional<bool> was_ignored = std::exchange(was_ignored_, std::nullopt)) {
+        change_action(SIGNAL, [&](struct sigaction& action) {
+            const bool is_still_own = is_own(std::exchange(action, {}));
+            action.sa_handler = *was_ignored ? SIG_IGN : SIG_DFL;
+            return is_still_own;
+        });
+    }
+}
+
+CpuTrap::Obstacle CpuTrap::set(std::uint64_t blocked_signals) noexcept {
+    static const bool is_safe = fires_outside_calls();
+    if (!is_safe) {
+        return Obstacle::old_kernel;
+    }
+    if ((blocked_signals >> static_cast<unsigned>(SIGNAL - 1) & 1U) != 0) {
+        unset();
+        return Obstacle::signal_blocked;
+    }
+    if (!install_handler(was_ignored_)) {
+        unset();
+        return Obstacle::signal_taken;
+    }
+    if (!timer_) {
+        keep_out_of_crash_reporters();
+        sigevent event{};
+        event.sigev_notify = SIGEV_THREAD_ID;
+        event.sigev_signo = SIGNAL;
+        event._sigev_un._tid = static_cast<pid_t>(thread_.id);
+        timer_t timer{};
+        if (timer_create(thread_.cpu_clock, &event, &timer) != 0) {
+            return Obstacle::no_timer;
+        }
+        timer_ = timer;
+    }
+    mailbox.frame_start_ns.store(frame_start_ns_);
+    mailbox.stack_top.store(thread_.stack_top);
+    if (mailbox.change(Mailbox::State::idle, Mailbox::State::wanted)) {
+        // Far enough off that it is not due, and so fired from this thread, as it is being set.
+        const itimerspec soon{{}, {0, 100'000}};
+        timer_settime(*timer_, 0, &soon, nullptr);
+    }
+    return Obstacle::none;
+}
+
+std::optional<Snapshot> CpuTrap::take() noexcept {
+    if (!mailbox.change(Mailbox::State::full, Mailbox::State::idle) ||
+        mailbox.snapshot.frame_start_ns != frame_start_ns_) {
+        return std::nullopt;
+    }
+    return mailbox.snapshot;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,80 @@
+#include "stacks/function_name.hpp"
+
+#include <algorithm>
+
+namespace perfring::detail {
+namespace {
+
+constexpr std::string_view OPERATOR = "operator";
+
+bool take_prefix(std::string_view& text, std::string_view prefix) noexcept {
+    const bool there = text.starts_with(prefix);
+    text.remove_prefix(there ? prefix.size() : 0);
+    return there;
+}
+
+/// How much of the text is an operator's name, which may have brackets in it that do not pair.
+std::size_t operator_length(std::string_view text) noexcept {
+    if (!take_prefix(text, OPERATOR)) {
+        return 0;
+    }
+    if (text.starts_with("()") || text.starts_with("[]")) {
+        return OPERATOR.size() + 2;
+    }
+    const std::size_t length =
+        text.starts_with(' ') ? text.find_first_of("(<") : text.find_first_not_of("+-*/%^&|~!=<>,");
+    return OPERATOR.size() + std::min(length, text.size());
+}
+
+/// Takes off the bracket at the front, and all up to its partner.
+void skip_brackets(std::string_view& text) noexcept {
+    std::size_t round = 0;
+    std::size_t other = 0;
+    do {
+        const char letter = text[0];
+        round += letter == '(' ? 1U : 0U;
+        round -= letter == ')' && round != 0 ? 1U : 0U;
+        // Within parentheses, < and > may be comparisons.
+        if (round == 0) {
+            other += letter == '<' || letter == '[' || letter == '{' ? 1U : 0U;
+            other -= (letter == '>' || letter == ']' || letter == '}') && other != 0 ? 1U : 0U;
+        }
+        text.remove_prefix(std::max<std::size_t>(operator_length(text), 1));
+    } while (!text.empty() && round + other != 0);
+}
+
+} // namespace
+
+std::string short_function_name(std::string_view name) {
+    for (const std::string_view suffix :
+         {" [clone ", ".cold", ".part.", ".isra.", ".constprop.", ".lto_priv.", ".llvm."}) {
+        name = name.substr(0, name.find(suffix));
+    }
+    take_prefix(name, "__libc_");
+    std::string text;
+    while (!name.empty()) {
+        if (take_prefix(name, "(anonymous namespace)::") || take_prefix(name, "__cxx11::") ||
+            take_prefix(name, "_V2::") || take_prefix(name, "__1::") ||
+            take_prefix(name, " const") || take_prefix(name, " volatile") ||
+            take_prefix(name, " &&") || take_prefix(name, " &") ||
+            (text.ends_with("lambda") && take_prefix(name, "::operator()"))) {
+            continue;
+        }
+        if (const std::size_t length = operator_length(name); length != 0) {
+            text += name.substr(0, length);
+            name.remove_prefix(length);
+        } else if (std::string_view("<([{").find(name[0]) != std::string_view::npos) {
+            text += name.starts_with("{lambda") ? "lambda" : "";
+            skip_brackets(name);
+        } else if (take_prefix(name, " ")) {
+            // What came before was a return type, unless this only parts "operator<" from "<".
+            text.resize(name.starts_with('<') ? text.size() : 0);
+        } else {
+            text += name[0];
+            name.remove_prefix(1);
+        }
+    }
+    return text;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,230 @@
+#include "stacks/module_file.hpp"
+
+#include "stacks/snapshot.hpp"
+#include "stats/arithmetic.hpp"
+
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <filesystem>
+#include <tuple>
+#include <utility>
+
+namespace perfring::detail {
+namespace {
+
+/// It still opens after a build has replaced the program.
+constexpr const char* PROGRAM = "/proc/thread-self/exe";
+
+bool is_the_program(const std::string& path) {
+    std::error_code unknown;
+    const std::string program = std::filesystem::read_symlink(PROGRAM, unknown).string();
+    return !path.empty() && (program == path || program == path + " (deleted)");
+}
+
+bool starts_with_any(std::string_view text,
+                     std::initializer_list<std::string_view> starts) noexcept {
+    return std::ranges::any_of(starts,
+                               [&](std::string_view start) { return text.starts_with(start); });
+}
+
+bool is_the_systems(std::string_view path) noexcept {
+    return starts_with_any(path, {"/usr/lib", "/lib", "["});
+}
+
+/// Games often bring these with them.
+bool is_a_runtime(std::string_view name) noexcept {
+    return starts_with_any(name, {"libc.so", "libm.so", "ld-linux", "libstdc++", "libc++",
+                                  "libgcc_s", "libSDL", "libperfring"});
+}
+
+/// With no descriptor left open.
+Elf* map_elf(int descriptor) noexcept {
+    Elf* const elf = elf_begin(descriptor, ELF_C_READ_MMAP, nullptr);
+    if (elf != nullptr) {
+        elf_cntl(elf, ELF_C_FDREAD);
+    }
+    ::close(descriptor);
+    return elf;
+}
+
+int open_to_read(const std::string& path) noexcept {
+    return open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+}
+
+/// Returns the copy's descriptor, or -1.
+int copy_to_memory(int descriptor) noexcept {
+    struct stat file{};
+    fstat(descriptor, &file);
+    const int copy =
+        file.st_size <= ModuleFile::MAX_COPIED_BYTES ? memfd_create("perfring", MFD_CLOEXEC) : -1;
+    off_t start = 0;
+    if (copy >= 0 && sendfile(copy, descriptor, &start, magnitude(file.st_size)) != file.st_size) {
+        ::close(copy);
+        return -1;
+    }
+    return copy;
+}
+
+std::string_view build_id_of(Elf* elf) noexcept {
+    const void* bytes = nullptr;
+    const ssize_t size = elf != nullptr ? dwelf_elf_gnu_build_id(elf, &bytes) : 0;
+    return {static_cast<const char*>(bytes), magnitude(std::max<ssize_t>(size, 0))};
+}
+
+} // namespace
+
+Elf* open_program_elf() noexcept {
+    elf_version(EV_CURRENT);
+    const int descriptor = open(PROGRAM, O_RDONLY | O_CLOEXEC);
+    return descriptor >= 0 ? map_elf(descriptor) : nullptr;
+}
+
+ModuleFile::ModuleFile(CodeMapping mapping) : mapping_(std::move(mapping)) {
+    const bool is_program = is_the_program(mapping_.path);
+    is_library_ = !is_program &&
+                  (is_the_systems(mapping_.path) || is_a_runtime(short_file_name(mapping_.path)));
+    open_elf(is_program);
+    if (!read_segments()) {
+        elf_end(elf_);
+        forget_elf();
+        bias = mapping_.start - mapping_.file_offset;
+        low = mapping_.start;
+        high = mapping_.end;
+    }
+}
+
+ModuleFile::~ModuleFile() {
+    elf_end(owns_elf_ ? elf_ : nullptr);
+    if (descriptor_ >= 0) {
+        ::close(descriptor_);
+    }
+}
+
+Elf* ModuleFile::hand_over_elf() noexcept {
+    return std::exchange(owns_elf_, false) ? elf_ : nullptr;
+}
+
+void ModuleFile::open_elf(bool is_program) {
+    if (is_program) {
+        elf_ = open_program_elf();
+    } else if (mapping_.path == "[vdso]") {
+        image_.resize(mapping_.end - mapping_.start);
+        elf_ = elf_memory(image_.data(), read_memory(mapping_.start, image_));
+    } else if (!mapping_.deleted && mapping_.path.starts_with('/') &&
+               stat(mapping_.path.c_str(), &status_) == 0 && S_ISREG(status_.st_mode)) {
+        descriptor_ = open_to_read(mapping_.path);
+    }
+    if (descriptor_ >= 0) {
+        // A plug-in may be overwritten to be reloaded, and reading a mapping of it would then
+        // crash.
+        elf_ = is_the_systems(mapping_.path) ? map_elf(std::exchange(descriptor_, -1))
+                                             : elf_begin(descriptor_, ELF_C_READ, nullptr);
+    }
+}
+
+bool ModuleFile::read_segments() noexcept {
+    std::size_t count = 0;
+    if (elf_ == nullptr || elf_getphdrnum(elf_, &count) != 0) {
+        return false;
+    }
+    bool is_placed = false;
+    for (int index = 0; magnitude(index) < count; ++index) {
+        GElf_Phdr segment{};
+        gelf_getphdr(elf_, index, &segment);
+        if (segment.p_type == PT_LOAD) {
+            low = high == 0 ? segment.p_vaddr & (0 - segment.p_align) : low;
+            high = segment.p_vaddr + segment.p_memsz;
+        }
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0 && !is_placed &&
+            mapping_.file_offset < segment.p_offset + segment.p_filesz) {
+            bias = mapping_.start - mapping_.file_offset + segment.p_offset - segment.p_vaddr;
+            is_placed = true;
+        }
+        // Version 1, in the encodings that every linker uses, and then two words before the table.
+        constexpr std::string_view HEADER = "\x01\x1B\x03\x3B";
+        constexpr std::size_t TABLE_AT = 12;
+        const Elf_Data* const data =
+            segment.p_type == PT_GNU_EH_FRAME && segment.p_filesz >= TABLE_AT
+                ? elf_getdata_rawchunk(elf_, change(segment.p_offset, 0), segment.p_filesz,
+                                       ELF_T_WORD)
+                : nullptr;
+        if (data != nullptr && std::memcmp(data->d_buf, HEADER.data(), HEADER.size()) == 0) {
+            const auto* const words = static_cast<const std::uint32_t*>(data->d_buf);
+            functions_ = {
+                reinterpret_cast<const FunctionEntry*>(words + 3),
+                std::min<std::size_t>(words[2], (data->d_size - TABLE_AT) / sizeof(FunctionEntry))};
+            functions_origin_ = segment.p_vaddr;
+        }
+    }
+    low += bias;
+    high += bias;
+    return is_placed && low <= mapping_.start && mapping_.start < high;
+}
+
+bool ModuleFile::is_among(std::span<const CodeMapping> mappings) const noexcept {
+    const auto key = [](const CodeMapping& mapping) {
+        return std::tie(mapping.start, mapping.file_offset, mapping.inode, mapping.path);
+    };
+    const auto version = [](const struct stat& file) {
+        return std::tie(file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+    };
+    struct stat now = status_;
+    if (descriptor_ >= 0) {
+        fstat(descriptor_, &now);
+    }
+    return version(now) == version(status_) &&
+           std::ranges::any_of(mappings,
+                               [&](const CodeMapping& each) { return key(each) == key(mapping_); });
+}
+
+std::uint64_t ModuleFile::function_start(std::uint64_t address) const noexcept {
+    const std::uint64_t origin = bias + functions_origin_;
+    const auto next = std::ranges::upper_bound(
+        functions_, change(address, origin), {},
+        [](const FunctionEntry& entry) { return std::int64_t{entry.start}; });
+    return next != functions_.begin()
+               ? origin + static_cast<std::uint64_t>(std::int64_t{next[-1].start})
+               : 0;
+}
+
+int ModuleFile::open_debug_file(const std::string& build_id, const char* link) const {
+    const std::string folder = mapping_.path.substr(0, mapping_.path.rfind('/') + 1);
+    std::vector<std::string> paths;
+    if (link != nullptr) {
+        paths = {folder + link, folder + ".debug/" + link};
+    }
+    if (build_id.size() > 2) {
+        paths.push_back("/usr/lib/debug/.build-id/" + build_id.substr(0, 2) + '/' +
+                        build_id.substr(2) + ".debug");
+    }
+    for (const std::string& path : paths) {
+        const int descriptor = path != mapping_.path ? open_to_read(path) : -1;
+        if (descriptor < 0) {
+            continue;
+        }
+        // One that is left from an older build would give wrong names.
+        Elf* const candidate = elf_begin(descriptor, ELF_C_READ, nullptr);
+        const bool matches = !build_id.empty() && build_id_of(candidate) == build_id_of(elf_);
+        elf_end(candidate);
+        // libdw maps it, so a plug-in's is copied, as the plug-in itself is.
+        if (matches && descriptor_ < 0) {
+            return descriptor;
+        }
+        const int copy = matches ? copy_to_memory(descriptor) : -1;
+        ::close(descriptor);
+        if (copy >= 0) {
+            return copy;
+        }
+    }
+    return -1;
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,119 @@
+#include "stacks/modules.hpp"
+
+#include "os/system.hpp"
+
+#include <algorithm>
+#include <array>
+#include <new>
+
+namespace perfring::detail {
+namespace {
+
+int give_elf(Dwfl_Module*, void** user, const char*, Dwarf_Addr, char**, Elf** elf) {
+    *elf = static_cast<Module*>(*user)->file.hand_over_elf();
+    return -1;
+}
+
+/// In place of libdw's own, which would ask servers on the network.
+int give_debug_file(Dwfl_Module* known_as, void** user, const char*, Dwarf_Addr, const char*,
+                    const char* link, GElf_Word, char**) {
+    const Module& module = *static_cast<const Module*>(*user);
+    // Once it has the debug file, what it asks for is one that several share. It finds that itself.
+    Dwarf_Addr debug_bias = 0;
+    dwfl_module_info(known_as, nullptr, nullptr, nullptr, &debug_bias, nullptr, nullptr, nullptr);
+    if (module.file.is_library() || debug_bias != UINT64_MAX || !module.symbols) {
+        return -1;
+    }
+    return module.file.open_debug_file(std::string(module.symbols->build_id()), link);
+}
+
+constexpr Dwfl_Callbacks FINDERS = {give_elf, give_debug_file, nullptr, nullptr};
+
+std::string read_maps() {
+    std::string text;
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
+        os::open_file("/proc/thread-self/maps", "rb"), std::fclose);
+    std::array<char, 4096> block{};
+    while (const std::size_t size =
+               file ? std::fread(block.data(), 1, block.size(), file.get()) : 0) {
+        text.append(block.data(), size);
+    }
+    return text;
+}
+
+} // namespace
+
+Modules::Modules() : dwfl_(dwfl_begin(&FINDERS)) {
+    if (dwfl_ == nullptr) {
+        throw std::bad_alloc();
+    }
+}
+
+Modules::~Modules() {
+    dwfl_end(dwfl_);
+}
+
+void Modules::report(Module& module) noexcept {
+    if (module.file.elf() == nullptr) {
+        return;
+    }
+    module.known_as = dwfl_report_module(dwfl_, module.file.mapping().path.c_str(), module.file.low,
+                                         module.file.high);
+    void** user = nullptr;
+    if (dwfl_module_info(module.known_as, &user, nullptr, nullptr, nullptr, nullptr, nullptr,
+                         nullptr) != nullptr) {
+        *user = &module;
+    }
+}
+
+void Modules::refresh() {
+    mappings_ = parse_code_mappings(read_maps());
+    const auto gone = std::ranges::partition(modules_, [&](const std::unique_ptr<Module>& module) {
+        return module->file.is_among(mappings_);
+    });
+    if (gone.empty()) {
+        return;
+    }
+    // libdw drops whatever is not reported again.
+    dwfl_report_begin(dwfl_);
+    std::for_each(modules_.begin(), gone.begin(),
+                  [&](const std::unique_ptr<Module>& module) { report(*module); });
+    dwfl_report_end(dwfl_, nullptr, nullptr);
+    modules_.erase(gone.begin(), gone.end());
+}
+
+const CodeMapping* Modules::mapping_at(std::uint64_t address) const noexcept {
+    const auto found = std::ranges::upper_bound(mappings_, address, {}, &CodeMapping::end);
+    return found != mappings_.end() && found->start <= address ? &*found : nullptr;
+}
+
+Module* Modules::at(std::uint64_t address) {
+    const CodeMapping* const mapping = mapping_at(address);
+    if (mapping == nullptr) {
+        return nullptr;
+    }
+    for (const std::unique_ptr<Module>& module : modules_) {
+        if (module->file.low <= address && address < module->file.high) {
+            return module.get();
+        }
+    }
+    Module& module = *modules_.emplace_back(new Module{ModuleFile(*mapping)});
+    dwfl_report_begin_add(dwfl_);
+    report(module);
+    dwfl_report_end(dwfl_, nullptr, nullptr);
+    if (Dwarf_Addr bias = 0;
+        module.known_as != nullptr && dwfl_module_getelf(module.known_as, &bias) == nullptr) {
+        // libdw has ended the file that it could not use.
+        module.file.forget_elf();
+        module.known_as = nullptr;
+    }
+    module.symbols.emplace(module.file, module.known_as);
+    return &module;
+}
+
+Places Modules::places_at(std::uint64_t address) {
+    Module* const module = at(address);
+    return module != nullptr && module->symbols ? module->symbols->at(address) : nullptr;
+}
+
+} // namespace perfring::detail

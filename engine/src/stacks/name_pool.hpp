@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace perfring::detail {
+
+/// Each has a limit of its own, so that a flood of files cannot crowd out functions.
+enum class StackNames : std::uint8_t { code, files };
+
+/// Any thread. A copy that lasts as long as the program. Past the limit it gives "(overflow)".
+[[nodiscard]] std::string_view keep_stack_name(std::string_view name,
+                                               StackNames pool = StackNames::code);
+
+} // namespace perfring::detail

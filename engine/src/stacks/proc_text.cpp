@@ -1,0 +1,93 @@
+#include "stacks/proc_text.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+namespace perfring::detail {
+namespace {
+
+constexpr std::string_view DELETED = " (deleted)";
+
+/// Takes text off the front, up to a mark, and then any more of that mark.
+std::string_view take_until(std::string_view& text, char mark) noexcept {
+    const std::string_view word = text.substr(0, text.find(mark));
+    text.remove_prefix(std::min(text.find_first_not_of(mark, word.size()), text.size()));
+    return word;
+}
+
+template <class Integer = std::uint64_t>
+std::optional<Integer> integer_of(std::string_view word, int base) noexcept {
+    word.remove_prefix(word.starts_with("0x") ? 2 : 0);
+    Integer value = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value, base);
+    return error == std::errc() && end == word.data() + word.size() ? std::optional(value)
+                                                                    : std::nullopt;
+}
+
+bool take_deleted(std::string_view& path) noexcept {
+    const bool deleted = path.ends_with(DELETED);
+    path.remove_suffix(deleted ? DELETED.size() : 0);
+    return deleted;
+}
+
+} // namespace
+
+std::optional<BlockedCall> parse_blocked_call(std::string_view text) noexcept {
+    std::string_view line = take_until(text, '\n');
+    const std::optional<std::int64_t> number = integer_of<std::int64_t>(take_until(line, ' '), 10);
+    if (!number) {
+        return std::nullopt;
+    }
+    BlockedCall call{*number};
+    const auto next = [&] { return integer_of(take_until(line, ' '), 16).value_or(0); };
+    for (std::uint64_t& argument : call.arguments) {
+        argument = *number >= 0 ? next() : 0;
+    }
+    call.stack_pointer = next();
+    call.program_counter = next();
+    return call.program_counter != 0 ? std::optional(call) : std::nullopt;
+}
+
+std::optional<std::uint64_t> parse_blocked_signals(std::string_view text) noexcept {
+    while (!text.empty()) {
+        std::string_view line = take_until(text, '\n');
+        if (take_until(line, '\t') == "SigBlk:") {
+            return integer_of(line, 16);
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<CodeMapping> parse_code_mappings(std::string_view text) {
+    std::vector<CodeMapping> mappings;
+    while (!text.empty()) {
+        std::string_view line = take_until(text, '\n');
+        const std::uint64_t start = integer_of(take_until(line, '-'), 16).value_or(0);
+        const std::uint64_t end = integer_of(take_until(line, ' '), 16).value_or(0);
+        const bool is_code = take_until(line, ' ').find('x') != std::string_view::npos;
+        const std::uint64_t file_offset = integer_of(take_until(line, ' '), 16).value_or(0);
+        take_until(line, ' '); // the device
+        const std::uint64_t inode = integer_of(take_until(line, ' '), 10).value_or(0);
+        // The file is not read at one instant, so a range can come twice.
+        if (is_code && start < end && (mappings.empty() || mappings.back().end <= start)) {
+            const bool deleted = take_deleted(line);
+            mappings.push_back({start, end, file_offset, inode, std::string(line), deleted});
+        }
+    }
+    return mappings;
+}
+
+std::string_view short_file_name(std::string_view target) noexcept {
+    take_deleted(target);
+    if (target.starts_with("anon_inode:")) {
+        take_until(target, ':');
+        target.remove_prefix(target.starts_with('[') ? 1 : 0);
+        return take_until(target, ']');
+    }
+    if (target.starts_with("socket:[") || target.starts_with("pipe:[")) {
+        return take_until(target, ':');
+    }
+    return target.substr(target.rfind('/') + 1);
+}
+
+} // namespace perfring::detail

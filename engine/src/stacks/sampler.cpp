@@ -1,0 +1,215 @@
+#include "stacks/sampler.hpp"
+
+#include "heap/tags.hpp"
+#include "os/counter.hpp"
+#include "stacks/hang_stacks.hpp"
+
+#include <cerrno>
+#include <chrono>
+#include <new>
+#include <thread>
+
+namespace perfring::detail {
+namespace {
+
+/// The first holds a few hundred usual snapshots, which pile up while a program's names are read.
+constexpr std::size_t SNAPSHOT_WORDS = (std::size_t{4} << 20U) / 8;
+constexpr std::size_t QUESTION_WORDS = (std::size_t{64} << 10U) / 8;
+constexpr std::size_t ANSWER_WORDS = (std::size_t{256} << 10U) / 8;
+
+const char* why_not_here() {
+    const auto probe = std::make_unique<ThreadProbe>();
+    if (probe->read(os::thread_id(), "syscall").empty()) {
+        return "the threads' files in /proc cannot be read";
+    }
+    std::array<char, 1> byte{};
+    if (read_memory(reinterpret_cast<std::uintptr_t>(probe.get()), byte) == 0) {
+        return "process_vm_readv is not allowed";
+    }
+    return nullptr;
+}
+
+} // namespace
+
+Sampler::Sampler()
+    : snapshots_(SNAPSHOT_WORDS), questions_(QUESTION_WORDS), answers_(ANSWER_WORDS),
+      failure_(why_not_here()), watchdog_([this](const Snapshot& snapshot) { post(snapshot); }) {
+    sem_init(&work_, 0, 0);
+    sem_init(&ended_, 0, 0);
+}
+
+Sampler::~Sampler() {
+    sem_destroy(&work_);
+    sem_destroy(&ended_);
+}
+
+std::shared_ptr<StackSource> Sampler::make() {
+    // The namer has a share, so that it can be left behind if the disk never answers.
+    using Share = std::shared_ptr<Sampler>;
+    const Share sampler = std::make_shared<Sampler>();
+    auto share = std::make_unique<Share>(sampler);
+    const auto run = [](void* user) -> void* {
+        const std::unique_ptr<Share> own_share(static_cast<Share*>(user));
+        (*own_share)->run();
+        return nullptr;
+    };
+    if (sampler->failure_ != nullptr) {
+        return sampler;
+    }
+    if (sampler->watchdog_.start() && sampler->namer_.start(run, share.get())) {
+        static_cast<void>(
+            share.release()); // NOLINT(bugprone-unused-return-value): the thread has it
+    } else {
+        sampler->failure_ = "the system would not give it a thread and a timer";
+    }
+    return sampler;
+}
+
+void Sampler::stop() noexcept {
+    watchdog_.stop();
+    if (!namer_.running()) {
+        return;
+    }
+    stopping_.store(true);
+    sem_post(&work_);
+    timespec deadline{};
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += 2;
+    int result = 0;
+    while ((result = sem_timedwait(&ended_, &deadline)) != 0 && errno == EINTR) {
+    }
+    result == 0 ? namer_.join() : namer_.detach();
+}
+
+void Sampler::watch(const Frame& frame) noexcept {
+    // The child of a fork shares the alarm with its parent.
+    if (!is_working()) {
+        return;
+    }
+    if (frame.number != 0) {
+        starts_ns_[frame.number % starts_ns_.size()] = frame.start_ns;
+    }
+    watchdog_.watch(frame);
+}
+
+void Sampler::post(const Snapshot& snapshot) noexcept {
+    const bool posted = snapshots_.push([&](Packer& packer) {
+        Snapshot copy = snapshot;
+        copy.stack = packer.put(snapshot.stack);
+        copy.call = packer.put(snapshot.call);
+        copy.file = packer.put(snapshot.file);
+        return copy;
+    });
+    ++(posted ? taken_ : lost_);
+    sem_post(&work_);
+}
+
+bool Sampler::ask(const StackQuestion& question) noexcept {
+    const auto start_of = [&](std::uint64_t frame) {
+        return question.frame_count != 0 ? starts_ns_[frame % starts_ns_.size()] : 0;
+    };
+    const Question asked{question,
+                         {start_of(question.first_frame),
+                          start_of(question.first_frame + question.frame_count - 1)}};
+    const bool pushed = questions_.push([&](Packer&) { return asked; });
+    sem_post(&work_);
+    return pushed;
+}
+
+void Sampler::take_answers(const std::function<void(const StackAnswer&)>& take) noexcept {
+    while (answers_.pop(take)) {
+    }
+}
+
+SampleBook& Sampler::book() {
+    if (!book_) {
+        book_ = std::make_unique<SampleBook>();
+    }
+    return *book_;
+}
+
+void Sampler::name_snapshots() noexcept {
+    const auto add = [&](const Snapshot& snapshot) {
+        try {
+            book().add(snapshot);
+        } catch (const std::bad_alloc&) {
+            ++lost_;
+        }
+    };
+    // Not those that come meanwhile, of which there might be no end.
+    const std::uint64_t end = snapshots_.words_pushed();
+    while (snapshots_.words_popped() < end && !stopping_.load()) {
+        snapshots_.pop(add);
+    }
+}
+
+void Sampler::answer(const Question& asked) noexcept {
+    const auto wait_while = [&](auto is_so) {
+        while (is_so() && !stopping_.load()) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+    };
+    // The watchdog may still have the last frame's last sample.
+    wait_while([&] { return watchdog_.sampling() - 1 < asked.frames.last_start_ns; });
+    MergedStack merged;
+    try {
+        const std::scoped_lock lock(mutex_);
+        name_snapshots();
+        if (book_) {
+            merged = book_->answer(asked.question, asked.frames);
+            lost_ += book_->take_lost();
+        }
+    } catch (const std::bad_alloc&) {
+        ++lost_;
+    }
+    wait_while([&] {
+        return !answers_.push([&](Packer& packer) {
+            return StackAnswer{asked.question.serial, packer.put(std::string_view(merged.where)),
+                               packer.put(std::string_view(merged.function)),
+                               packer.put(std::span<const StackNode>(merged.nodes))};
+        });
+    });
+}
+
+void Sampler::run() noexcept {
+    const OwnAllocations own;
+    os::lower_thread_priority();
+    while (!stopping_.load()) {
+        sem_wait(&work_);
+        while (questions_.pop([&](const Question& asked) { answer(asked); })) {
+        }
+        const std::scoped_lock lock(mutex_);
+        name_snapshots();
+    }
+    sem_post(&ended_);
+}
+
+void Sampler::add_stacks(Hang& hang) {
+    if (failure_ != nullptr) {
+        return;
+    }
+    try {
+        const std::scoped_lock lock(mutex_);
+        name_snapshots();
+        add_hang_stacks(hang, book(), watched_frame_start_ns.load());
+    } catch (const std::bad_alloc&) {
+        ++lost_;
+    }
+}
+
+void Sampler::report(Diagnostics& diagnostics) noexcept {
+    // By Obstacle.
+    static constexpr std::array<std::string_view, 5> WHY = {
+        "", "that needs Linux 5.10", "the game has its own handler for SIGURG",
+        "the frame thread has SIGURG blocked", "the system would not give it a timer"};
+    if (failure_ != nullptr) {
+        diagnostics.say("no-stacks", "hitches get no stacks, since ", failure_);
+    } else if (const CpuTrap::Obstacle obstacle = watchdog_.obstacle();
+               obstacle != CpuTrap::Obstacle::none) {
+        diagnostics.say("no-cpu-stacks",
+                        "the frame thread is sampled only while it is blocked, since ",
+                        WHY[static_cast<std::size_t>(obstacle)]);
+    }
+}
+
+} // namespace perfring::detail

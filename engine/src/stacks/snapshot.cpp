@@ -1,0 +1,32 @@
+#include "stacks/snapshot.hpp"
+
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <bit>
+
+namespace perfring::detail {
+
+std::size_t read_memory(std::uint64_t address, std::span<char> into) noexcept {
+    const iovec to{into.data(), into.size()};
+    const iovec from{std::bit_cast<void*>(address), into.size()};
+    // The thread's id, since the process's is of no use once its first thread has ended.
+    const long size = syscall(SYS_process_vm_readv, syscall(SYS_gettid), &to, 1, &from, 1, 0);
+    return size > 0 ? static_cast<std::size_t>(size) : 0;
+}
+
+void copy_stack(Snapshot& snapshot, std::uint64_t top, StackBytes& into) noexcept {
+    // A function that is about to return has its saved registers just below the stack pointer.
+    for (const std::uint64_t below : {128U, 0U}) {
+        const std::uint64_t from = snapshot.registers[STACK_POINTER] - below;
+        const std::size_t size = top > from && top - from < into.size() ? top - from : into.size();
+        snapshot.stack_address = from;
+        snapshot.stack = {into.data(), read_memory(from, {into.data(), size})};
+        if (!snapshot.stack.empty()) {
+            return;
+        }
+    }
+}
+
+} // namespace perfring::detail

@@ -1,0 +1,35 @@
+file(RELATIVE_PATH libraries_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/perfring)
+
+function(add_loaded_library name)
+    add_library(${name} MODULE ${ARGN})
+    perfring_own_source(${name})
+    set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+        LIBRARY_OUTPUT_DIRECTORY ${perfring_BINARY_DIR}/bin INSTALL_RPATH "$ORIGIN/..")
+    target_link_options(${name} PRIVATE LINKER:--as-needed)
+    if(PERFRING_INSTALL)
+        install(TARGETS ${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/perfring)
+    endif()
+endfunction()
+
+add_loaded_library(perfring-shim real_sdl.cpp shim.cpp)
+target_compile_options(perfring-shim PRIVATE -fno-exceptions)
+target_link_libraries(perfring-shim PRIVATE ${CMAKE_DL_LIBS})
+
+# A game may have an ImGui of its own, and bring an older C++ library.
+add_loaded_library(perfring-attached attachment.cpp start.cpp)
+target_include_directories(perfring-attached PRIVATE ../../engine/src)
+target_link_libraries(perfring-attached PRIVATE perfring::sdl perfring::stacks SDL2::SDL2)
+target_link_options(perfring-attached PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,lazy
+    $<$<NOT:$<BOOL:${BUILD_SHARED_LIBS}>>:-static-libstdc++>)
+
+add_executable(perfring-attach child.cpp environment.cpp main.cpp summary.cpp witness.cpp
+    ../../engine/cli/process.cpp)
+perfring_own_source(perfring-attach)
+target_include_directories(perfring-attach PRIVATE ../../engine/src ../../engine/cli)
+target_link_libraries(perfring-attach PRIVATE perfring::read)
+target_compile_definitions(perfring-attach PRIVATE PERFRING_VERSION="${PROJECT_VERSION}"
+    ATTACH_SHIM="$<TARGET_FILE_NAME:perfring-shim>" ATTACH_OVERLAY="$<TARGET_FILE_NAME:perfring-attached>"
+    ATTACH_INSTALLED_LIBRARIES="${libraries_from_bin}")
+add_dependencies(perfring-attach perfring-shim perfring-attached)
+perfring_program(perfring-attach)

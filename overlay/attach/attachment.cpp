@@ -1,0 +1,134 @@
+#include "attachment.hpp"
+
+#include "record/recorder.hpp"
+
+#include <chrono>
+
+namespace perfring::attach {
+namespace {
+
+/// A window that shows nothing, as a splash screen, gives way after this many frames of another.
+constexpr unsigned MOST_OTHER_FRAMES = 10;
+constexpr std::uint32_t DOZE_MS = 250;
+/// A game that would wait longer for an event is not pacing its frames, but has nothing to do.
+constexpr int LONGEST_PACING_MS = 100;
+
+} // namespace
+
+Attachment::Attachment(const Config& config) {
+    recorder_of(profiler_.emplace(config))->treat_as_sleeps("SDL_Delay");
+}
+
+void Attachment::drop_overlay() {
+    const std::scoped_lock lock(window_mutex_);
+    mode_ = overlay_ ? overlay_->mode() : mode_;
+    if (!on_frame_thread()) {
+        // Only its own thread may free what it drew with.
+        [[maybe_unused]] const SdlOverlay* const abandoned = overlay_.release();
+    }
+    overlay_.reset();
+    window_ = nullptr;
+}
+
+bool Attachment::follow(SDL_Window* window) {
+    if (!profiler_ || window == nullptr) {
+        return false;
+    }
+    const bool is_same = has_window() && window == window_;
+    if (!is_same && has_window() && ++others_in_a_row_ < MOST_OTHER_FRAMES) {
+        return false;
+    }
+    frame_thread_.store(std::this_thread::get_id());
+    others_in_a_row_ = 0;
+    delayed_at_ms_.store(SDL_GetTicks() - DOZE_MS);
+    if (!is_same) {
+        profiler_->discard_frame();
+        drop_overlay();
+        const std::scoped_lock lock(window_mutex_);
+        overlay_ = std::make_unique<SdlOverlay>(*profiler_, window, OverlayConfig{.mode = mode_});
+        window_ = window;
+        window_id_ = SDL_GetWindowID(window);
+    }
+    return true;
+}
+
+void Attachment::present(SDL_Window* window, Call call) {
+    const std::unique_lock lock(frame_mutex_, std::try_to_lock);
+    if (!lock || !follow(window) || !profiler_) {
+        call();
+        return;
+    }
+    overlay_->draw();
+    {
+        PERFRING_WAIT("present");
+        call();
+    }
+    profiler_->end_frame();
+    profiler_->begin_frame();
+}
+
+void Attachment::idle(Call call) {
+    if (const std::unique_lock lock(frame_mutex_, std::try_to_lock); lock && profiler_) {
+        profiler_->discard_frame();
+    }
+    call();
+    if (const std::unique_lock lock(frame_mutex_, std::try_to_lock);
+        lock && profiler_ && overlay_) {
+        profiler_->begin_frame();
+    }
+}
+
+bool Attachment::is_idle() {
+    const std::uint32_t now_ms = SDL_GetTicks();
+    const bool was_quick = now_ms - delayed_at_ms_.exchange(now_ms) <= 2 * LONGEST_PACING_MS;
+    if (!has_polled_.exchange(false) || !was_quick) {
+        dozing_since_ms_.store(now_ms);
+    }
+    const std::scoped_lock lock(window_mutex_);
+    return now_ms - dozing_since_ms_.load() >= DOZE_MS || !has_window() ||
+           (SDL_GetWindowFlags(window_) & SDL_WINDOW_MINIMIZED) != 0;
+}
+
+void Attachment::delay(Call call) {
+    if (!on_frame_thread()) {
+        call();
+    } else if (is_idle()) {
+        idle(call);
+    } else {
+        PERFRING_WAIT("SDL_Delay");
+        call();
+    }
+}
+
+void Attachment::wait_for_event(int timeout_ms, Call call) {
+    if (!on_frame_thread() || timeout_ms == 0) {
+        call();
+    } else if (timeout_ms < 0 || timeout_ms > LONGEST_PACING_MS) {
+        idle(call);
+    } else {
+        PERFRING_WAIT("SDL_WaitEventTimeout");
+        call();
+    }
+}
+
+bool Attachment::take_event(const SDL_Event& event) {
+    const std::scoped_lock lock(window_mutex_);
+    return has_window() && overlay_->handle(event);
+}
+
+void Attachment::before_quit() {
+    if (const std::unique_lock lock(frame_mutex_, std::try_to_lock); lock && profiler_) {
+        profiler_->discard_frame();
+        drop_overlay();
+    }
+}
+
+void Attachment::finish() {
+    // The frame thread may be stuck in its present. The trace then has all that there is.
+    if (const std::unique_lock lock(frame_mutex_, std::chrono::milliseconds(500)); lock) {
+        drop_overlay();
+        profiler_.reset();
+    }
+}
+
+} // namespace perfring::attach

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <perfring/profiler.hpp>
+#include <perfring/sdl.hpp>
+
+#include "protocol.hpp"
+
+#include <SDL.h>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+namespace perfring::attach {
+
+/// The frame loop that a game would have written, made of the calls that it makes to SDL. A frame
+/// runs from one present to the next, of one window. Any thread may call any of it.
+class Attachment {
+public:
+    explicit Attachment(const Config& config);
+
+    void present(SDL_Window* window, Call call);
+    void delay(Call call);
+    void wait_for_event(int timeout_ms, Call call);
+    [[nodiscard]] bool take_event(const SDL_Event& event);
+    void note_poll() noexcept { has_polled_.store(true, std::memory_order_relaxed); }
+    /// The window and the frame in progress go with SDL.
+    void before_quit();
+    /// Completes the trace. From then on every call only goes through.
+    void finish();
+
+private:
+    [[nodiscard]] bool on_frame_thread() const noexcept {
+        return frame_thread_.load() == std::this_thread::get_id();
+    }
+    [[nodiscard]] bool has_window() const noexcept {
+        return window_ != nullptr && SDL_GetWindowFromID(window_id_) == window_;
+    }
+    /// These two need the frame's lock. False for a window that is not the game's main one.
+    [[nodiscard]] bool follow(SDL_Window* window);
+    void drop_overlay();
+    /// At a delay: whether the game is out of sight, or has long done nothing but poll and sleep.
+    [[nodiscard]] bool is_idle();
+    /// Time in which the game idles on purpose is no frame.
+    void idle(Call call);
+
+    std::timed_mutex frame_mutex_;
+    /// For events, which may be on a thread of their own. Changing the window takes both.
+    /// A signal's handler may exit while it is held.
+    std::recursive_mutex window_mutex_;
+    std::optional<Profiler> profiler_;
+    std::unique_ptr<SdlOverlay> overlay_;
+    OverlayMode mode_ = OverlayMode::hud;
+    SDL_Window* window_ = nullptr;
+    std::uint32_t window_id_ = 0;
+    unsigned others_in_a_row_ = 0; // presents of other windows
+    std::atomic<bool> has_polled_ = false;
+    std::atomic<std::uint32_t> dozing_since_ms_ = 0;
+    std::atomic<std::uint32_t> delayed_at_ms_ = 0;
+    std::atomic<std::thread::id> frame_thread_;
+};
+
+} // namespace perfring::attach

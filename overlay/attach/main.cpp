@@ -1,0 +1,156 @@
+// perfring-attach: runs a game that was never built with perfring, with the overlay in it.
+#include <perfring/read.hpp>
+
+#include "child.hpp"
+#include "environment.hpp"
+#include "os/system.hpp"
+#include "process.hpp"
+#include "protocol.hpp"
+#include "stats/text.hpp"
+#include "summary.hpp"
+#include "traces.hpp"
+
+#include <cstring>
+#include <iostream>
+#include <optional>
+
+namespace perfring::attach {
+namespace {
+
+namespace fs = std::filesystem;
+using detail::Line;
+using detail::Printable;
+
+constexpr std::string_view USAGE = R"(Usage: perfring-attach [--trace FILE] -- GAME [ARGUMENT...]
+
+Runs an SDL2 game, or its launcher script, with perfring's HUD in it, and sums the run up at the end.
+F3 opens the panel and F4 saves a report. The exit status is the game's.
+
+  --trace FILE  keep the whole run, for "perfring report" and perfring-view
+  --help, --version
+
+If the game needs those keys: PERFRING_KEYS=overlay=F9,tools=Shift+F9,save=F10
+)";
+
+struct Request {
+    std::string trace = detail::os::environment("PERFRING_TRACE");
+    std::span<char* const> game{}; ///< it ends with null
+};
+
+/// What follows the first word that is no flag is the game's, whatever it looks like.
+std::optional<Request> parse(std::span<char* const> words) {
+    Request request;
+    for (; words[0] != nullptr && words[0][0] == '-'; words = words.subspan(1)) {
+        const std::string_view word = words[0];
+        if (word == "--") {
+            words = words.subspan(1);
+            break;
+        }
+        if (word == "--help" || word == "-h" || word == "--version") {
+            std::cout << (word == "--version" ? PERFRING_VERSION "\n" : USAGE);
+            return std::nullopt;
+        }
+        if (word != "--trace" && !word.starts_with("--trace=")) {
+            throw std::runtime_error(
+                Line(Printable{word}, " is no flag of its own; a game's go after its name")
+                    .c_str());
+        }
+        words = words.subspan(word == "--trace" ? 1 : 0);
+        request.trace = word != "--trace"     ? word.substr(word.find('=') + 1)
+                        : words[0] != nullptr ? words[0]
+                                              : "";
+        if (request.trace.empty() || request.trace == "--") {
+            throw std::runtime_error("--trace needs a file's name");
+        }
+    }
+    if (words[0] == nullptr) {
+        throw std::runtime_error(
+            "name a game: perfring-attach [--trace FILE] -- GAME [ARGUMENT...]");
+    }
+    request.game = words;
+    return request;
+}
+
+/// Now, and not after an hour's play.
+void check_trace(const fs::path& trace) {
+    std::error_code unknown;
+    const bool is_there = fs::exists(trace, unknown);
+    errno = EISDIR;
+    if (fs::is_directory(trace, unknown) ||
+        access((is_there ? trace : trace.parent_path() / "").c_str(), W_OK) != 0) {
+        throw std::runtime_error(
+            Line("cannot write the trace ", Printable{trace.string()}, ": ", std::strerror(errno))
+                .c_str());
+    }
+}
+
+/// False if no process presented a frame.
+bool sum_up(const fs::path& folder, const fs::path& trace, bool is_kept) {
+    unsigned number = 1;
+    for (std::error_code unknown; fs::exists(folder / claim_file(number), unknown); ++number) {
+        const std::string path = trace_path(trace.string(), number);
+        // Reading a pipe or a device would wait for ever.
+        if (!fs::is_regular_file(path, unknown)) {
+            continue;
+        }
+        const ReadResult result = read_file(path, {.keep = Keep::summary});
+        std::cerr << (result.error.empty() ? short_summary(result.capture)
+                                           : "perfring-attach: " + result.error + '\n');
+        if (is_kept) {
+            std::cerr << Line("  The trace is ", Printable{path}, '\n').view();
+        }
+    }
+    return number > 1;
+}
+
+Ending run(const Request& request) {
+    std::optional<cli::ScratchFolder> scratch;
+    fs::path folder;
+    fs::path trace = request.trace.empty() ? "" : fs::absolute(request.trace);
+    if (!trace.empty()) {
+        check_trace(trace);
+    }
+    std::string why_not;
+    try {
+        folder = fs::absolute(scratch.emplace().path());
+        trace = trace.empty() ? folder / "trace.jsonl" : trace;
+        why_not = prepare_environment(request.game[0], folder, trace);
+    } catch (const std::system_error& failure) {
+        why_not = Line(Printable{failure.what()}).view();
+    }
+    if (!why_not.empty()) {
+        say_why_not(why_not.c_str());
+    }
+
+    const Ending ending = run_child(request.game);
+    if (ending.error != 0) {
+        std::cerr << Line("perfring-attach: cannot run ", Printable{request.game[0]}, ": ",
+                          std::strerror(ending.error), '\n')
+                         .view();
+    } else if (why_not.empty() && !sum_up(folder, trace, !request.trace.empty())) {
+        if (ending.left_others_running) {
+            std::cerr << "perfring-attach: no summary: the launcher has ended, and left something "
+                         "running\n";
+        } else if (const char* const why = why_no_frames(folder)) {
+            say_why_not(why);
+        }
+    }
+    return ending;
+}
+
+} // namespace
+} // namespace perfring::attach
+
+int main(int count, char** words) {
+    using namespace perfring::attach;
+    try {
+        if (const std::optional<Request> request =
+                parse({words + 1, static_cast<std::size_t>(count)})) {
+            end_like(run(*request));
+        }
+        return 0;
+    } catch (const std::exception& failure) {
+        std::cerr << "perfring-attach: " << failure.what() << '\n';
+        return 1;
+    }
+}

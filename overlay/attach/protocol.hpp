@@ -1,0 +1,78 @@
+// What the three parts of perfring-attach agree on: the program, the shim that it has preloaded
+// into every process of the game, and the overlay that the shim loads into one that presents a
+// frame.
+#pragma once
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+
+union SDL_Event;
+
+namespace perfring::attach {
+
+/// In the environment: the program's scratch folder, the overlay's file, and the trace to write.
+inline constexpr const char* FOLDER_VARIABLE = "PERFRING_ATTACH_FOLDER";
+inline constexpr const char* OVERLAY_VARIABLE = "PERFRING_ATTACH_OVERLAY";
+inline constexpr const char* TRACE_VARIABLE = "PERFRING_ATTACH_TRACE";
+
+/// How far a process got. Each is an empty file in the folder.
+enum class Note : std::uint8_t { preloaded, other_sdl, sdl2, refused };
+inline constexpr std::array<const char*, 4> NOTE_FILES = {"preloaded", "other-sdl", "sdl2",
+                                                          "refused"};
+
+/// False if that file was there already, or cannot be made.
+inline bool make_in_folder(const char* name) noexcept {
+    std::array<char, 4096> path{};
+    const char* const folder = std::getenv(FOLDER_VARIABLE);
+    if (folder == nullptr || std::snprintf(path.data(), path.size(), "%s/%s", folder, name) < 0) {
+        return false;
+    }
+    const int file = open(path.data(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return file >= 0 && close(file) == 0;
+}
+
+inline bool leave_note(Note note) noexcept {
+    return make_in_folder(NOTE_FILES[static_cast<std::size_t>(note)]);
+}
+
+inline void say_why_not(const char* why, const char* detail = "") noexcept {
+    dprintf(STDERR_FILENO, "perfring-attach: not attached: %s%s\n", why, detail);
+}
+
+/// From inside the game. Only the first of its processes to refuse says why.
+inline void refuse(const char* why, const char* detail = "") noexcept {
+    if (leave_note(Note::refused)) {
+        say_why_not(why, detail);
+    }
+}
+
+/// A call of the game's that has been held up, to be made exactly once.
+struct Call {
+    void (*make)(void* user);
+    void* user;
+
+    void operator()() const { make(user); }
+};
+
+struct Hooks {
+    /// It is given an SDL_Window, or else an SDL_Renderer.
+    void (*present)(void* window, void* renderer, Call call);
+    void (*delay)(Call call);
+    /// A negative timeout is none.
+    void (*wait_for_event)(int timeout_ms, Call call);
+    /// True if the game is not to see it.
+    bool (*take_event)(const SDL_Event* event);
+    void (*note_poll)();
+    void (*before_quit)();
+};
+
+/// The overlay's one export. It is given the game's SDL_GetTicks, and returns null if it refuses.
+using Start = const Hooks* (*)(void* get_ticks, bool uses_renderer);
+inline constexpr const char* START_SYMBOL = "perfring_attach_start";
+
+} // namespace perfring::attach

@@ -1,0 +1,73 @@
+#include "real_sdl.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <array>
+#include <cstdio>
+#include <cstring>
+
+namespace perfring::attach {
+namespace {
+
+void* find_in(const char* module, const char* name) noexcept {
+    void* const handle = dlopen(module, RTLD_LAZY | RTLD_NOLOAD);
+    void* const function = handle != nullptr ? dlsym(handle, name) : nullptr;
+    // The handle of one that has it is kept, so that it cannot be unloaded from under the shim.
+    if (handle != nullptr && function == nullptr) {
+        dlclose(handle);
+    }
+    return function;
+}
+
+/// Modules are looked at one at a time, since none may be opened while they are being listed.
+struct ModuleName {
+    std::size_t to_skip = 0;
+    std::array<char, 4096> text{};
+};
+
+int copy_name(dl_phdr_info* module, std::size_t, void* user) noexcept {
+    ModuleName& name = *static_cast<ModuleName*>(user);
+    if (name.to_skip-- != 0) {
+        return 0;
+    }
+    std::snprintf(name.text.data(), name.text.size(), "%s", module->dlpi_name);
+    return 1;
+}
+
+} // namespace
+
+void* find_global(const char* name) noexcept {
+    void* const function = dlsym(RTLD_NEXT, name);
+    // The game must not take a failure here for one of its own.
+    dlerror();
+    return function;
+}
+
+void* find_real(const char* name) noexcept {
+    void* function = find_global(name);
+    Dl_info shim{};
+    dladdr(reinterpret_cast<void*>(&find_real), &shim);
+    // An SDL that came in with a plug-in, or inside one, is not among the global symbols. What lies
+    // before the shim may be another hook.
+    bool is_past_shim = false;
+    for (std::size_t index = 0; function == nullptr; ++index) {
+        ModuleName module{index};
+        if (dl_iterate_phdr(copy_name, &module) == 0) {
+            break;
+        }
+        function = is_past_shim ? find_in(module.text.data(), name) : nullptr;
+        is_past_shim |= std::strcmp(module.text.data(), shim.dli_fname) == 0;
+    }
+    dlerror();
+    return function;
+}
+
+void* find_beside(void* function, const char* name) noexcept {
+    Dl_info module{};
+    void* const found = dladdr(function, &module) != 0 ? find_in(module.dli_fname, name) : nullptr;
+    dlerror();
+    return found;
+}
+
+} // namespace perfring::attach

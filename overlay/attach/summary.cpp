@@ -1,0 +1,49 @@
+#include "summary.hpp"
+
+#include "protocol.hpp"
+#include "report/hang_text.hpp"
+#include "report/headline.hpp"
+#include "report/words.hpp"
+
+namespace perfring::attach {
+
+std::string short_summary(const Capture& capture) {
+    using namespace detail;
+    std::string text(Line("perfring-attach: ", Printable{capture.details().program}, ": ",
+                          finding(capture), '\n'));
+    if (const TimeStats& frame = capture.summary().frame; frame.count != 0) {
+        text += Line("  p50 ", ms_text(frame.p50_ns).view(), "  p95 ", ms_text(frame.p95_ns).view(),
+                     "  p99 ", ms_text(frame.p99_ns).view(), "  max ", ms_text(frame.max_ns).view(),
+                     " ms, ", over_budget_text(capture), '\n')
+                    .view();
+    }
+    for (const Hitch* const hitch : worst_hitches(capture, 3)) {
+        text.append("  ").append(hitch->text) += '\n';
+    }
+    if (const Hang* const hang = capture.hang()) {
+        text += "  " + hang->text + '\n' + other_threads_text(*hang);
+    }
+    return text;
+}
+
+const char* why_no_frames(const std::filesystem::path& folder) {
+    const auto has = [&](Note note) {
+        std::error_code unknown;
+        return std::filesystem::exists(folder / NOTE_FILES[static_cast<std::size_t>(note)],
+                                       unknown);
+    };
+    if (has(Note::refused)) {
+        return nullptr;
+    }
+    if (has(Note::sdl2)) {
+        return "it has SDL2, but showed no frame through SDL_GL_SwapWindow or SDL_RenderPresent";
+    }
+    if (has(Note::other_sdl)) {
+        return "it uses SDL 1.2 or 3, and not SDL2";
+    }
+    return has(Note::preloaded)
+               ? "it is not linked to SDL2 as a shared library, or a script replaced LD_PRELOAD"
+               : "it ignores LD_PRELOAD, as a static or set-user-ID program does";
+}
+
+} // namespace perfring::attach

@@ -1,0 +1,124 @@
+#!/usr/bin/env bash
+# attach.sh PLAIN-GAME PERFRING-ATTACH GAME-WITH-PERFRING C-COMPILER
+source "$(dirname "$0")/screen.sh"
+perfring=$2
+mkdir temporary
+export TMPDIR=$PWD/temporary
+
+says_only() { # STATUS TEXT ARGUMENT...
+    expect "$1" errors "$2" "${@:3}"
+    [ "$(wc -l <errors.txt)" = 1 ] || fail "${*:3} should give one line"
+}
+start_attached() { # ARGUMENT...
+    : >output.txt
+    "$perfring" "$@" >output.txt 2>errors.txt &
+    game=$!
+    eventually "the game is under way" grep -q '^keys' output.txt
+    child=$(cut -d ' ' -f 1 "/proc/$game/task/$game/children")
+}
+ends_with() { # STATUS
+    local status=0
+    wait "$game" || status=$?
+    game=
+    [ "$status" = "$1" ] || fail "exit status $status, and not $1"
+}
+state_is() { [[ $(cut -d ' ' -f 3 "/proc/$2/stat" 2>/dev/null || echo Z) == [$1] ]]; }
+
+# The overlay takes its own keys and no others, however the game reads them.
+"$demo" poll >alone.txt || true
+grep -q 'drawn on: 0' alone.txt && grep -q 'keys: A F3 F9 Z' alone.txt || fail "the game alone"
+for way in poll wait timeout peep; do
+    expect 7 output 'keys: A F9 Z' -- "$demo" $way
+    grep -q 'drawn on: 1' output.txt || fail "no HUD"
+    grep -qE '^perfring-attach: plain_game: .* in ' errors.txt && grep -q 'of 39 over budget' errors.txt || fail "the summary"
+done
+PERFRING_KEYS=overlay=F9 expect 7 output 'keys: A F3 Z' "$demo" poll
+expect 7 output 'drawn on: 1' "$demo" poll reopen
+expect 7 errors 'of 39 over budget' "$demo" poll fork
+PERFRING_HANG_MS=600 expect 7 errors plain_game --trace doze.jsonl "$demo" poll doze
+! grep -q '"kind":"hang"' doze.jsonl || fail "a game that only polls and sleeps has not hung"
+
+# Through a launcher that changes its folder and runs the game twice.
+cat >'my launcher' <<END
+#!/bin/sh
+cd /
+printf '[%s]' "\$@" "\$LD_PRELOAD"
+"$demo" poll
+exec "$demo" poll
+END
+chmod +x 'my launcher'
+LD_PRELOAD=libm.so.6 expect 7 output '[a b][][--trace][*][libm.so.6:' --trace run.jsonl -- './my launcher' 'a b' '' --trace '*'
+grep -q '"kind":"summary"' run.jsonl && grep -q '"kind":"summary"' run.2.jsonl || fail "a trace for each run"
+
+# Signals, and the ways that a game can end.
+start_attached -- "$demo" poll forever
+kill -TERM "$game"
+ends_with 9
+start_attached -- "$demo" poll forever
+kill -USR1 "$game"
+ends_with $((128 + $(kill -l USR1)))
+grep -q '^perfring-attach: plain_game: ' errors.txt || fail "a game that died has no summary"
+PERFRING_HANG_MS=300 start_attached --trace hung.jsonl -- "$demo" poll deadlock
+eventually "the hang is written" grep -q '^{"kind":"hang".*"where".*}$' hung.jsonl
+kill -KILL $child
+ends_with 137
+grep -qE 'Frame 34 hung .*futex ← .* ← wait_for_the_loader \(plain_game.cpp:' errors.txt || fail "where it stood"
+# A real-time signal is queued, so one that came twice would be counted twice.
+cat >counter.c <<END
+#include <signal.h>
+#include <stdio.h>
+int main(void) {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, 0);
+    int count = 0;
+    puts("keys");
+    fflush(stdout);
+    while (sigwaitinfo(&all, 0) == SIGRTMIN) ++count;
+    return count;
+}
+END
+"$4" counter.c -o counter
+set -m
+start_attached ./counter
+set +m
+kill -s RTMIN -- "-$game"
+kill -s RTMIN "$game"
+kill -s RTMAX "$game"
+ends_with 2
+(trap '' HUP && grep -E '^Sig(Ign|Blk)' /proc/self/status >alone.txt &&
+    "$perfring" grep -E '^Sig(Ign|Blk)' /proc/self/status 2>/dev/null | cmp - alone.txt) || fail "inherited signals"
+[ -z "$(ls temporary)" ] || fail "it left files behind"
+start_attached -- "$demo" poll forever
+kill -KILL "$game"
+ends_with 137
+for _ in {1..300}; do state_is Z "$child" || sleep 0.1; done
+state_is Z "$child" || fail "the game outlived it"
+
+# What it cannot attach to runs all the same.
+echo 'int main(void) { return 5; }' | "$4" -x c -static -o static -
+says_only 5 'not attached: it ignores LD_PRELOAD' ./static
+says_only 3 'not attached: it is not linked to SDL2' sh -c 'exit 3'
+[ "$(echo typed | "$perfring" cat 2>/dev/null)" = typed ] || fail "standard input"
+says_only 7 'not attached: it has SDL2, but showed no frame' "$demo" poll blind
+says_only 0 'not attached: the game has perfring built in' "$3" --frames 3 --workload small
+TMPDIR=/nowhere says_only 7 'not attached: ' "$demo" poll
+echo 'int SDL_GetTicks(void) { return 0; } int SDL_GL_SwapWindow(void* w) { return 6; }' |
+    "$4" -x c -shared -fPIC -o libSDL3.so -
+echo 'int SDL_GL_SwapWindow(void*); int main(void) { return SDL_GL_SwapWindow(0); }' |
+    "$4" -x c -o newer - -L. -lSDL3 -Wl,-rpath,"$PWD"
+says_only 6 'not attached: it uses SDL 1.2 or 3' ./newer
+mv libSDL3.so libengine.so
+echo 'int SDL_GL_SwapWindow(void*); int play(void) { return SDL_GL_SwapWindow(0); }' |
+    "$4" -x c -shared -fPIC -o libplay.so - -L. -lengine -Wl,-rpath,"$PWD"
+echo '#include <dlfcn.h>
+int main(void) { return ((int (*)(void))dlsym(dlopen("./libplay.so", RTLD_NOW), "play"))(); }' | "$4" -x c -o late - -ldl
+says_only 6 'not attached: ' ./late
+says_only 0 'the launcher has ended, and left something running' sh -c 'sleep 2 >/dev/null 2>&1 &'
+
+says_only 127 'cannot run ./missing: No such file' ./missing
+says_only 1 'name a game' --
+says_only 1 '--trace needs' --trace -- "$demo"
+says_only 1 '--fullscreen is no flag of its own' --fullscreen "$demo"
+says_only 1 'cannot write the trace /nowhere/a: No such file' --trace /nowhere/a "$demo"
+expect 0 output 'PERFRING_KEYS' --help

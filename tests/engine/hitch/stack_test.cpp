@@ -1,0 +1,188 @@
+// The verdict's side of stacks, with a stand-in for the sampler.
+#include "support/rig.hpp"
+
+#include <deque>
+
+namespace {
+
+using detail::StackAnswer;
+using detail::StackQuestion;
+
+struct FakeSource final : detail::StackSource {
+    static inline std::deque<StackQuestion> asked;
+    static inline bool answering = true;
+
+    [[nodiscard]] bool is_working() const noexcept override { return true; }
+    void watch(const Frame&) noexcept override {}
+    bool ask(const StackQuestion& question) noexcept override {
+        asked.push_back(question);
+        return true;
+    }
+    void take_answers(const std::function<void(const StackAnswer&)>& take) noexcept override {
+        static constexpr std::array<StackNode, 1> STACK = {{{.function = "load", .ns = 7}}};
+        for (; answering && answered < asked.size(); ++answered) {
+            take({asked[answered].serial, "inflate ← load (a.cpp:8)", "load", STACK});
+        }
+    }
+    void report(detail::Diagnostics&) noexcept override {}
+    void stop() noexcept override {}
+    [[nodiscard]] std::uint64_t samples_lost() const noexcept override { return 0; }
+    void add_stacks(Hang&) override {}
+
+    std::size_t answered = 0;
+};
+
+Config with_fake_source() {
+    detail::set_stack_maker(
+        []() -> std::shared_ptr<detail::StackSource> { return std::make_shared<FakeSource>(); });
+    return {.budget_ms = 16};
+}
+
+/// The last question's, in whole milliseconds.
+Strings guilty_times() {
+    Strings times;
+    const StackQuestion& question = FakeSource::asked.back();
+    for (const detail::Stretch& stretch :
+         std::span(question.stretches).first(question.stretch_count)) {
+        times.push_back(std::to_string(stretch.start_ns / ms(1)) + "-" +
+                        std::to_string(stretch.end_ns / ms(1)));
+    }
+    return times;
+}
+
+} // namespace
+
+TEST_CASE("a verdict names the stack after the path") {
+    Rig rig(with_fake_source());
+    rig.believe_evidence();
+    rig.frames(30, 16);
+    rig.frames(1, 64);
+    const Hitch& hitch = rig.only_hitch();
+    CHECK(hitch.text == "Frame 31 took 64.0 ms (typical 16.0): +48.0 ms in (untracked): inflate ← "
+                        "load (a.cpp:8), on the CPU outside every span");
+    CHECK(hitch.function == "load");
+    REQUIRE(hitch.stack.size() == 1);
+    CHECK(hitch.stack[0].ns == 7);
+}
+
+TEST_CASE("with stacks off nothing is asked") {
+    Config config = with_fake_source();
+    config.stacks = false;
+    Rig rig(config);
+    rig.frames(30, 16);
+    rig.frames(1, 64);
+    CHECK(rig.only_hitch().stack.empty());
+    CHECK(FakeSource::asked.empty());
+}
+
+TEST_CASE("a hitch is announced once it has its stack, and no frame waits for that") {
+    Rig rig(with_fake_source());
+    Strings heard;
+    rig.profiler.on_hitch([&](const Hitch& hitch) { heard.emplace_back(hitch.function); });
+    FakeSource::answering = false;
+    rig.frames(30, 16);
+    rig.frames(1, 64);
+    rig.frames(20, 16);
+    CHECK(heard.empty());
+    CHECK(rig.profiler.capture().hitches().size() == 1);
+    FakeSource::answering = true;
+    rig.frames(1, 16);
+    CHECK(heard == Strings{"load"});
+    CHECK(rig.losses().stacks == 0);
+}
+
+TEST_CASE("hitches whose stacks never come are announced without, and counted") {
+    Rig rig(with_fake_source());
+    int heard = 0;
+    rig.profiler.on_hitch([&](const Hitch&) { ++heard; });
+    FakeSource::answering = false;
+    rig.frames(30, 16);
+    for (int hitch = 0; hitch < 40; ++hitch) {
+        rig.frames(1, 64);
+        rig.frames(10, 16);
+    }
+    CHECK(heard >= 40 - 32);
+    CHECK(recorder_of(rig.profiler)->stacks().exchange(UINT64_MAX / 2) == 40);
+    CHECK(rig.losses().stacks == 40);
+    CHECK(heard == 40);
+}
+
+TEST_CASE("only the suspect's own extra time can be blamed on a function") {
+    Rig rig(with_fake_source());
+    rig.believe_evidence();
+    const auto play = [&](double before_ms, double in_ai_ms, double after_path_ms) {
+        rig.run(before_ms);
+        span("ai", [&] {
+            rig.run(in_ai_ms);
+            rig.work("path", 3);
+            rig.run(after_path_ms);
+        });
+        rig.run(4);
+    };
+    rig.repeat(30, [&] { play(2, 5, 2); });
+
+    // It runs 2-32 and 35-57, and of that the last 7 could be its ordinary work.
+    rig.frame([&] { play(2, 30, 22); });
+    rig.settled();
+    CHECK(guilty_times() == Strings{"2-32", "35-50"});
+
+    // It runs 0-42 and 52-56, and is typically 6.
+    rig.frame([&] { play(2, 5, 2); });
+    rig.frame([&] { play(42, 5, 2); });
+    rig.settled();
+    CHECK(guilty_times() == Strings{"0-40"});
+
+    // It is over before anything could be sampled.
+    rig.frame([&] { play(2, 5, 2); });
+    rig.frame([&] { play(11, 5, 2); });
+    CHECK(rig.settled().hitches().size() == 3);
+    CHECK(guilty_times().empty());
+}
+
+TEST_CASE("a frame is late from the moment that it would be a hitch") {
+    detail::FrameJudge judge(1.4);
+    const auto play = [&](int count, double time_ms) {
+        for (FrameRecord frame{.times = {ms(time_ms)}}; count > 0; --count) {
+            judge.judge(frame, {ms(16)});
+        }
+    };
+    play(19, 10);
+    CHECK(!judge.threshold_ns({ms(16)}));
+    play(1, 10);
+    CHECK(judge.threshold_ns({ms(16)}) == ms(16.8) + 1);
+    CHECK(judge.threshold_ns({ms(10)}) == ms(14));
+    CHECK(!judge.threshold_ns({ms(16), true}));
+}
+
+TEST_CASE("a game's unmarked sleeps are waits, and blocked when they are what grew") {
+    Rig rig({.budget_ms = 30});
+    rig.believe_evidence();
+    recorder_of(rig.profiler)->treat_as_sleeps("SDL_Delay");
+    const auto play = [&](double work_ms, int sleeps) {
+        rig.run(work_ms);
+        for (int sleep = 0; sleep < sleeps; ++sleep) {
+            PERFRING_WAIT("SDL_Delay");
+            rig.sleep(0.5);
+        }
+    };
+    rig.repeat(30, [&] { play(10, 40); });
+    CHECK(rig.last().times.busy_ns == ms(10));
+
+    // The work would not have fitted either, and is much the smaller part.
+    rig.frame([&] { play(35, 240); });
+    rig.frame([&] { play(10, 40); });
+    rig.frame([&] { play(90, 40); });
+    rig.frame([&] { play(10, 40); });
+    // The work just misses a beat, and the limiter waits for the next.
+    rig.frame([&] { play(31, 58); });
+    rig.repeat(130, [&] { play(27, 6); });
+    rig.frame([&] { play(31, 58); });
+    const std::span<const Hitch> hitches = rig.settled().hitches();
+    REQUIRE(hitches.size() == 4);
+    CHECK(hitches[2].suspect == "(untracked)");
+    CHECK(hitches[3].suspect == "(untracked)");
+    CHECK(hitches[0].suspect == "SDL_Delay");
+    CHECK(hitches[0].cause == "blocked");
+    CHECK(hitches[1].suspect == "(untracked)");
+    CHECK(hitches[1].cause == "cpu");
+}

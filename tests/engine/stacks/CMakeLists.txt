@@ -1,0 +1,29 @@
+add_library(stacks_plug_in MODULE plug_in.cpp)
+target_compile_options(stacks_plug_in PRIVATE -O2 -g -fno-sanitize=all -U_FORTIFY_SOURCE)
+target_link_options(stacks_plug_in PRIVATE LINKER:--build-id=0x0123456789abcdef)
+set(plug_in $<TARGET_FILE:stacks_plug_in>)
+add_custom_command(TARGET stacks_plug_in POST_BUILD
+    COMMAND ${CMAKE_OBJCOPY} --only-keep-debug ${plug_in} ${plug_in}.debug
+    COMMAND ${CMAKE_OBJCOPY} --strip-all --add-gnu-debuglink=${plug_in}.debug ${plug_in} ${plug_in}.stripped)
+
+add_cases(stacks_tests stacks merge_test.cpp sampling_test.cpp text_test.cpp)
+target_link_libraries(stacks_tests PRIVATE perfring::stacks perfring_libdw ${CMAKE_DL_LIBS})
+target_compile_options(stacks_tests PRIVATE -g1)
+target_compile_definitions(stacks_tests PRIVATE STACKS_PLUG_IN="${plug_in}")
+add_dependencies(stacks_tests stacks_plug_in)
+
+add_executable(stack_stress stress.cpp)
+target_include_directories(stack_stress PRIVATE ../../../engine/src)
+target_link_libraries(stack_stress PRIVATE perfring::stacks perfring_libdw perfring::heap ${CMAKE_DL_LIBS})
+target_compile_definitions(stack_stress PRIVATE STACKS_PLUG_IN="${plug_in}")
+add_dependencies(stack_stress stacks_plug_in)
+add_check("sampling disturbs nothing that a game does" e2e stack_stress 600)
+
+if(TARGET perfring_cli)
+    add_executable(stuck_game stuck_game.cpp)
+    target_link_libraries(stuck_game PRIVATE perfring::stacks)
+    # Binding a function at its first call would take more stack than its crash reporter has left.
+    target_link_options(stuck_game PRIVATE LINKER:-z,now)
+    add_check("a game that hangs and is killed leaves where it stood" e2e
+        bash ${e2e}/hang.sh $<TARGET_FILE:stuck_game> $<TARGET_FILE:perfring_cli>)
+endif()

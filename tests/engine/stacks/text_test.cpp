@@ -1,0 +1,71 @@
+#include "stacks/function_name.hpp"
+#include "stacks/proc_text.hpp"
+#include "support/rig.hpp"
+
+using namespace perfring::detail;
+
+TEST_CASE("a function is called what a person would call it") {
+    for (const auto& [demangled, name] : std::vector<std::pair<const char*, const char*>>{
+             {"inflate", "inflate"},
+             {"__libc_read", "read"},
+             {"load.part.0", "load"},
+             {"game::Level::load(std::vector<int, std::allocator<int> > const&) const",
+              "game::Level::load"},
+             {"game::Level::name[abi:cxx11]() const &", "game::Level::name"},
+             {"(anonymous namespace)::spin(int) [clone .isra.0]", "spin"},
+             {"char const* game::find<int, 3>(void (*)(int))", "game::find"},
+             {"std::__cxx11::list<int>::~list()", "std::list::~list"},
+             {"operator new[](unsigned long)", "operator new[]"},
+             {"bool game::operator< <int>(A<int>, A<int>)", "game::operator<"},
+             {"game::Grid::operator()(int) const", "game::Grid::operator()"},
+             {"game::Handle::operator->() const", "game::Handle::operator->"},
+             {"game::Handle::operator bool() const", "game::Handle::operator bool"},
+             {"game::Tree<&(operator<(A, A))>::walk()", "game::Tree::walk"},
+             {"game::tick(float)::{lambda(int)#2}::operator()(int) const", "game::tick::lambda"},
+             {"decltype (({parm#1}>{parm#2})) game::most<int>(int, int)", "game::most"},
+             {"non-virtual thunk to game::Door::open()", "game::Door::open"},
+             {"cut<short(", "cut"},
+             {"", ""}}) {
+        CHECK(short_function_name(demangled) == name);
+    }
+}
+
+TEST_CASE("a thread's files say what it is blocked in") {
+    const BlockedCall read =
+        must(parse_blocked_call("0 0x7 0x10 0x1 0x0 0x0 0x0 0x7ffe10 0x7f2a9d\n"));
+    CHECK(read.number == 0);
+    CHECK(read.arguments[0] == 7);
+    CHECK(read.stack_pointer == 0x7ffe10);
+    CHECK(read.program_counter == 0x7f2a9d);
+    const BlockedCall fault = must(parse_blocked_call("-1 0x7ffe10 0x401000\n"));
+    CHECK(fault.number == -1);
+    CHECK(fault.program_counter == 0x401000);
+    for (const char* const none : {"running\n", "", "-1 0x0 0x0\n", "0 0x7"}) {
+        CHECK(!parse_blocked_call(none));
+    }
+    CHECK(parse_blocked_signals("Name:\tSigBlk:\nSigPnd:\t00\nSigBlk:\t0000000000400400\n") ==
+          0x400400U);
+    CHECK(!parse_blocked_signals("Name:\tgame\n"));
+}
+
+TEST_CASE("the list of mappings gives the code, whatever its files are called") {
+    const std::vector<CodeMapping> code =
+        parse_code_mappings("1000-2000 r--p 00000000 fe:00 12     /games/my game/run\n"
+                            "2000-3000 r-xp 00001000 fe:00 12     /games/my game/run (deleted)\n"
+                            "2000-3000 r-xp 00001000 fe:00 12     /games/my game/run (deleted)\n"
+                            "7000-9000 rwxp 00000000 00:00 0 \n");
+    REQUIRE(code.size() == 2);
+    CHECK(code[0].path == "/games/my game/run");
+    CHECK(code[0].deleted);
+    CHECK(code[0].file_offset == 0x1000);
+    CHECK(code[0].inode == 12);
+    CHECK(code[1].path.empty());
+    CHECK(code[1].end == 0x9000);
+}
+
+TEST_CASE("a blocked thread's file is named without its folder") {
+    CHECK(short_file_name("/home/someone/level 3.pak (deleted)") == "level 3.pak");
+    CHECK(short_file_name("socket:[8123]") == "socket");
+    CHECK(short_file_name("anon_inode:[eventfd]") == "eventfd");
+    CHECK(short_file_name("anon_inode:sync_file") == "sync_file");
+}

@@ -1,0 +1,21 @@
+// Any bytes as the files of /proc, and as a function's name.
+#include "stacks/function_name.hpp"
+#include "stacks/proc_text.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace perfring::detail;
+    const std::string_view text(reinterpret_cast<const char*>(data), size);
+    static_cast<void>(parse_blocked_call(text));
+    static_cast<void>(parse_blocked_signals(text));
+    const std::string_view file = short_file_name(text);
+    if (!std::ranges::is_sorted(parse_code_mappings(text), {}, &CodeMapping::end) ||
+        short_function_name(text).size() > size ||
+        (text.starts_with('/') && file.find('/') != std::string_view::npos)) {
+        std::abort();
+    }
+    return 0;
+}
