@@ -43,7 +43,7 @@ const char* why_no_frames(const std::filesystem::path& folder) {
     }
     return has(Note::preloaded)
                ? "it is not linked to SDL2 as a shared library, or a script replaced LD_PRELOAD"
-               : "it ignores LD_PRELOAD, as a static or set-user-ID program does";
+               : "it is static or set-user-ID, or ended while it was being loaded";
 }
 
 } // namespace perfring::attach

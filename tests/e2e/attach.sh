@@ -97,7 +97,7 @@ state_is Z "$child" || fail "the game outlived it"
 
 # What it cannot attach to runs all the same.
 echo 'int main(void) { return 5; }' | "$4" -x c -static -o static -
-says_only 5 'not attached: it ignores LD_PRELOAD' ./static
+says_only 5 'not attached: it is static or set-user-ID' ./static
 says_only 3 'not attached: it is not linked to SDL2' sh -c 'exit 3'
 [ "$(echo typed | "$perfring" cat 2>/dev/null)" = typed ] || fail "standard input"
 says_only 7 'not attached: it has SDL2, but showed no frame' "$demo" poll blind

@@ -2,6 +2,8 @@
 #include "support/scratch.hpp"
 #include "viewer.hpp"
 
+#include <sstream>
+
 TEST_CASE("a dropped file takes the last one's place unless it cannot be read") {
     Screen screen(OverlayMode::off);
     detail::Viewer viewer({});
@@ -38,4 +40,29 @@ TEST_CASE("saving a frozen panel saves what it shows") {
     CHECK(
         read_file(save_status(screen.profiler).folder + "/trace.jsonl").capture.summary().frames ==
         30);
+}
+
+TEST_CASE("the panel shows the stack where no span can explain, in any font and a small window") {
+    Screen screen(OverlayMode::off);
+    ImGui::GetIO().DisplaySize = {640, 600};
+    detail::Viewer viewer({});
+    screen.instead = [&] { viewer.draw(); };
+    const auto drop = [&](const std::string& path) {
+        for (viewer.drop(path); viewer.is_reading();) {
+            screen.draw();
+        }
+    };
+    const char* const path = TRACE_FIXTURES "/version-1-hung.jsonl";
+    drop(path);
+    CHECK_SHOWS(screen, "find_path (stuck_game.cpp:36) <- main");
+    CHECK_SHOWS(screen, "Stack");
+    CHECK_SHOWS(screen, "self ms");
+    CHECK_FALSE(has(screen.read(), "allocs"));
+
+    std::string text = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+    text.replace(text.find("\"suspect_path\":3"), 16, "\"suspect_path\":1");
+    const Scratch scratch;
+    drop(scratch.with(text));
+    CHECK_SHOWS(screen, "function, once late");
+    CHECK_SHOWS(screen, "457.2");
 }

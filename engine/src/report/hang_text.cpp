@@ -16,8 +16,9 @@ std::string stack_lines(const HungThread& thread) {
     TextTable table("ll");
     for (const StackNode& node : std::views::reverse(thread.stack)) {
         if (node.blamed) {
-            table.add(node_name(node),
-                      node.function.empty() ? node_address(node) : node_place(node));
+            table.add(node_name(node), node.function.empty() && !node.build_id.empty()
+                                           ? NodeText("build id ", Printable{node.build_id})
+                                           : node_place(node));
         }
     }
     const std::string lines = table.text();

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -146,6 +147,35 @@ void list_callees(const Tree& tree, std::size_t caller, std::uint32_t depth,
     }
 }
 
+/// "libSDL2" for "libSDL2-2.0.so.0"
+std::string_view library_name(std::string_view module) noexcept {
+    module = module.substr(0, module.find(".so"));
+    const std::size_t dash = module.rfind('-');
+    const bool is_version =
+        dash != std::string_view::npos &&
+        module.find_first_not_of("0123456789.", dash + 1) == std::string_view::npos;
+    return is_version ? module.substr(0, dash) : module;
+}
+
+/// A lambda, or what is in a header and so probably called from all over.
+bool is_helper(const StackNode& node) noexcept {
+    return node.function == "operator()" || node.function.ends_with("lambda") ||
+           node.file.ends_with(".h") || node.file.ends_with(".hpp");
+}
+
+/// Of the game's nearest three, the first that is no helper, or else the first.
+std::optional<StackNode> telling_caller(std::span<const StackNode> callers) {
+    std::vector<StackNode> near;
+    std::ranges::copy_if(callers, std::back_inserter(near), [&](const StackNode& node) {
+        return node.kind == StackKind::game && near.size() < 3;
+    });
+    if (near.empty()) {
+        return std::nullopt;
+    }
+    const auto telling = std::ranges::find_if_not(near, is_helper);
+    return telling != near.end() ? *telling : near[0];
+}
+
 /// The game's innermost function, after the system call and the library function that it was in.
 /// Its caller follows where it would say little alone.
 void name_the_blamed(MergedStack& merged) {
@@ -158,7 +188,13 @@ void name_the_blamed(MergedStack& merged) {
     auto game = std::ranges::find(blamed, StackKind::game, &StackNode::kind);
     game = game != blamed.end() ? game : blamed.end() - 1;
     const auto add = [&](const StackNode& node) {
-        merged.where.append(merged.where.empty() ? "" : " ← ").append(node_name(node));
+        merged.where.append(merged.where.empty() ? "" : " ← ");
+        // An offset into the system's library is of no use to a reader. Its name is.
+        if (node.kind == StackKind::library && node.function.empty()) {
+            merged.where.append(NodeText(Printable{library_name(node.module)}));
+            return;
+        }
+        merged.where.append(node_name(node));
         if (const NodeText place = node_place(node);
             node.kind == StackKind::game && !place.view().empty()) {
             merged.where.append(" (").append(place) += ')';
@@ -179,15 +215,12 @@ void name_the_blamed(MergedStack& merged) {
         add(game[-1]);
     }
     add(*game);
-    const auto caller =
-        std::ranges::find(game + 1, blamed.end(), StackKind::game, &StackNode::kind);
-    const bool has_caller = caller != blamed.end();
-    const bool is_nameless = game->function == "operator()" || game->function.ends_with("lambda");
-    const bool is_helper = game->file.ends_with(".h") || game->file.ends_with(".hpp");
-    if (has_caller && (game == blamed.begin() || is_nameless || is_helper)) {
+    const auto caller = telling_caller({game + 1, blamed.end()});
+    const bool says_little = is_helper(*game);
+    if (caller && (game == blamed.begin() || says_little)) {
         add(*caller);
     }
-    merged.function = node_name(has_caller && is_nameless ? *caller : *game).view();
+    merged.function = node_name(caller && says_little ? *caller : *game).view();
 }
 
 } // namespace

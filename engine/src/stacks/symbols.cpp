@@ -48,6 +48,18 @@ void set_source(StackNode& node, const char* file, std::uint64_t line) {
     }
 }
 
+/// These are linked into the game and are not its code, nor is what was inlined into them.
+void mark_runtime(std::vector<Place>& places) noexcept {
+    bool is_inside = false;
+    for (Place& place : places) {
+        for (const std::string_view start :
+             {"perfring::detail::", "operator new", "operator delete"}) {
+            is_inside |= place.node.function.starts_with(start);
+        }
+        place.node.kind = is_inside ? StackKind::library : place.node.kind;
+    }
+}
+
 const char* symbol_of(Dwarf_Die& function) noexcept {
     Dwarf_Attribute attribute{};
     const char* const linked =
@@ -190,6 +202,7 @@ Places Symbols::at(std::uint64_t address) {
         if (file_.wants_source()) {
             add_source(places, address);
         }
+        mark_runtime(places);
     }
     if (known_.size() == MOST_KNOWN_ADDRESSES) {
         known_.clear();

@@ -18,8 +18,8 @@ void move_right_for(float width) {
 }
 
 /// In a narrow window the last figures give way to the names.
-std::span<const Column> columns_that_fit(std::span<const Column> columns) {
-    float room = ImGui::GetContentRegionAvail().x - em(11);
+std::span<const Column> columns_that_fit(std::span<const Column> columns, float names_em) {
+    float room = ImGui::GetContentRegionAvail().x - em(names_em);
     std::size_t count = 0;
     for (; count < columns.size(); ++count) {
         room -= em(columns[count].width_em) + 2 * ImGui::GetStyle().CellPadding.x;
@@ -184,7 +184,7 @@ void Table::draw_row(const Shown& shown) {
 
 void Table::draw(const char* id, std::span<const Column> columns, std::string_view filter,
                  float height) {
-    columns = columns_that_fit(columns);
+    columns = columns_that_fit(columns, is_tree_ ? 16 : 11);
     if (!ImGui::BeginTable(id, static_cast<int>(columns.size()),
                            ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY |
                                ImGuiTableFlags_PadOuterX | ImGuiTableFlags_NoSavedSettings,

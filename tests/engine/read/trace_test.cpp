@@ -62,6 +62,46 @@ TEST_CASE("the version 1 fixture opens whole") {
     CHECK(result.capture.heap_snapshots().back().tags.at(0).allocated_bytes == 12'288);
 }
 
+TEST_CASE("the version 1 fixture of a hung game opens whole, and is saved again whole") {
+    const char* const path = TRACE_FIXTURES "/version-1-hung.jsonl";
+    const std::string text = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+    const ReadResult first = read_file(path);
+    const ReadResult second = read_trace(trace_of(first.capture));
+    for (const ReadResult* const result : {&first, &second}) {
+        CHECK(result->error.empty());
+        REQUIRE(result->capture.hang() != nullptr);
+        REQUIRE(result->capture.hitches().size() == 1);
+        std::array<std::string, 2> lines;
+        detail::write_hitch(lines[0], result->capture.hitches()[0]);
+        detail::write_hang(lines[1], *result->capture.hang());
+        CHECK(has(text, lines[0]));
+        CHECK(text.ends_with(lines[1]));
+    }
+    CHECK(first.capture.hitches()[0].stack[1].function == "find_path");
+    CHECK(has(detail::text_report(first.capture), "\n  loader in stream: futex ← "));
+    CHECK(has(markdown_of(first.capture), "- `Frame 45 hung for at least 2.1 s"));
+    // Its first hang ended.
+    CHECK(read_trace(text.substr(0, text.find(R"({"kind":"hang","frame":45)"))).capture.hang() ==
+          nullptr);
+}
+
+TEST_CASE("a hang's names stay text, and a stack that is no tree is refused") {
+    const ReadResult odd = read_trace(
+        HEADER +
+        std::string(
+            R"({"kind":"hang","frame":1,"text":"a\u001b","threads":[{},{"name":"\n","spans":["</pre>\u001b"],)"
+            R"("where":"\u001b","stack":[{"function":"\u001b","blamed":true}]}]})"
+            "\n"));
+    const std::string report = detail::text_report(odd.capture);
+    CHECK(report.starts_with("Hung in frame 1\n"));
+    CHECK(has(report, "  \\x0A in <\\/pre>\\x1B: \\x1B\n"));
+    CHECK(!has(report, "\x1B"));
+    CHECK(!has(html_of(odd.capture), "<\\/pre>"));
+    const std::string broken = R"({"kind":"hitch","frame":1,"stack":[{"depth":0},{"depth":2}]})";
+    CHECK(has(read_trace(HEADER + broken + "\n").error,
+              "line 2: a stack has a function with no caller"));
+}
+
 TEST_CASE("a run that is saved and reloaded has the same figures and verdicts") {
     std::mt19937_64 random(GENERATE(1U, 2U, 3U, 4U));
     const bool full = GENERATE(false, true);

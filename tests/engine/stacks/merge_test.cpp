@@ -62,6 +62,15 @@ TEST_CASE("the blame stops at the function that has over half of the guilty time
     CHECK(merged({}).nodes.empty());
 }
 
+TEST_CASE("a lambda is named with the function that it belongs to") {
+    const MergedStack stack = merged({{{in_game("main"), in_game("spawn", 7), in_game("operator()"),
+                                        in_game("spawn::lambda", 9), in_library("malloc")},
+                                       1,
+                                       true}});
+    CHECK(stack.where == "malloc ← spawn::lambda (a.cpp:9) ← spawn (a.cpp:7)");
+    CHECK(stack.function == "spawn");
+}
+
 TEST_CASE("a blocked thread's verdict has its system call and file") {
     const Place load = in_game("load", 4);
     CHECK(merged({{{load, in_library("fread"), in_library("read"), in_call("read", "a\nb.pak")},
@@ -82,6 +91,10 @@ TEST_CASE("a stripped function's samples merge, and it is named by module, build
                                       {{at(0x200, 0x204)}, 3, true}});
     CHECK(stack.where == "doom+0x11f (build 01234567)");
     CHECK(stack.nodes.size() == 2);
+    const Place in_sdl{
+        {.module = "libSDL2-2.0.so.0.2600.5", .offset = 9, .kind = StackKind::library}};
+    CHECK(merged({{{at(0x100, 0x11f), in_sdl}, 1, true}}).where ==
+          "libSDL2 ← doom+0x11f (build 01234567)");
 }
 
 TEST_CASE("a stack of any depth or width fits, with its innermost function") {

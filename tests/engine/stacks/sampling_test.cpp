@@ -139,6 +139,25 @@ TEST_CASE("a late frame's verdict names the running function, with its file and 
     CHECK(game.said.empty());
 }
 
+TEST_CASE("counted allocation is not taken for the game's code") {
+    Sampled game;
+    const Hitch& hitch = game.hitch_of([&] {
+        while (!game.has_enough()) {
+            for (int block = 0; block < 10'000; ++block) {
+                ::operator delete(::operator new(4000));
+            }
+        }
+    });
+    int in_heap = 0;
+    for (const StackNode& node : hitch.stack) {
+        INFO(node.function);
+        in_heap += node.function.starts_with("operator ") ? 1 : 0;
+        CHECK((node.kind != StackKind::game ||
+               (node.file != "trailer.hpp" && node.file != "operators.cpp")));
+    }
+    CHECK(in_heap > 0);
+}
+
 TEST_CASE("a blocked thread's verdict names the call and the file, through frame pointers") {
     Sampled game;
     const Hitch& hitch = game.blocked_hitch_of(read_level);
