@@ -34,24 +34,11 @@ public:
         hitch_.counters = copy_into(counters_, source.counters);
         hitch_.marks = copy_into(marks_, source.marks);
         hitch_.frames = {};
-        assign_stack(source.function, source.stack);
-    }
-
-    /// `at` is the place in its text at which the stack is to be named.
-    void add_stack(const StackAnswer& answer, std::size_t at) noexcept {
-        if (!answer.where.empty() && at <= hitch_.text.size()) {
-            const Line text(hitch_.text.substr(0, at), ": ", answer.where, hitch_.text.substr(at));
-            hitch_.text = TextWriter(text_.data(), text_.size()) << text.view();
-        }
-        assign_stack(answer.function, answer.stack);
+        hitch_.function = TextWriter(function_.data(), function_.size()) << source.function;
+        hitch_.stack = copy_into(stack_, source.stack);
     }
 
 private:
-    void assign_stack(std::string_view function, std::span<const StackNode> stack) noexcept {
-        hitch_.function = TextWriter(function_.data(), function_.size()) << function;
-        hitch_.stack = copy_into(stack_, stack);
-    }
-
     Hitch hitch_{};
     std::array<char, MAX_SUSPECT_BYTES + 8> suspect_{};
     std::array<char, 64> cause_{};

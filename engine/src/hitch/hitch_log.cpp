@@ -77,11 +77,9 @@ void HitchLog::close(KeptHitch& kept, const Hitch& hitch) noexcept {
     rank_and_prune();
 }
 
-void HitchLog::add_stack(const StackAnswer& answer) noexcept {
-    if (KeptHitch* const kept = find(answer.serial)) {
-        kept->copy.add_stack(answer, kept->stack_at);
-        kept->stamp = ++last_stamp_;
-    }
+void HitchLog::amend(KeptHitch& kept, const Hitch& hitch) noexcept {
+    kept.copy.assign(hitch);
+    kept.stamp = ++last_stamp_;
 }
 
 void HitchLog::rank_and_prune() noexcept {

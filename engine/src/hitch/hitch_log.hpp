@@ -42,8 +42,8 @@ public:
     [[nodiscard]] KeptHitch& open(std::uint64_t weight) noexcept;
     void keep_frame(KeptHitch& kept, Role role, const FrameRecord& frame) noexcept;
     void close(KeptHitch& kept, const Hitch& hitch) noexcept;
-    /// It does nothing for a hitch that has been let go.
-    void add_stack(const StackAnswer& answer) noexcept;
+    /// Of `hitch`, no text may lie in the kept one's own room.
+    void amend(KeptHitch& kept, const Hitch& hitch) noexcept;
 
     [[nodiscard]] std::span<const KeptHitch> slots() const noexcept { return slots_; }
     /// Null once it has been let go.

@@ -39,13 +39,12 @@ std::string_view words_for(Cause cause, const PathChange& suspect, SpanKind kind
     case Cause::page_faults:
         return "touching new memory";
     case Cause::io:
-        return "blocked on disk";
+        return ON_DISK;
     case Cause::blocked:
         if (kind == SpanKind::wait) {
             return "blocked in a sleep";
         }
-        return kind == SpanKind::join ? "waiting for work in which no span grew"
-                                      : "blocked on a lock or a sleep";
+        return kind == SpanKind::join ? "waiting for work in which no span grew" : ON_LOCK_OR_SLEEP;
     case Cause::preempted:
         return "ready to run while something else had the core";
     case Cause::gpu:

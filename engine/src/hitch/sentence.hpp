@@ -6,6 +6,9 @@
 
 namespace perfring::detail {
 
+inline constexpr std::string_view ON_DISK = "blocked on disk";
+inline constexpr std::string_view ON_LOCK_OR_SLEEP = "blocked on a lock or a sleep";
+
 /// "+52.3 ms in update/stream/load_chunk, blocked on disk; 14 calls, typical 0". Returns the place
 /// in it, after the frame thread's path, at which a stack belongs.
 std::size_t write_reason(TextWriter& out, const Evidence& evidence,

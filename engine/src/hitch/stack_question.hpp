@@ -29,6 +29,7 @@ struct StackAnswer {
     std::string_view where{}; ///< "inflate ← load_texture (texture.cpp:88)", or empty
     std::string_view function{};
     std::span<const StackNode> stack{}; ///< its names last as long as the program
+    bool slept = false;                 ///< the call that it blames is a sleep, a lock or a poll
 };
 
 /// Fills in the stretches: the self time of a path on the frame thread, once the frame was late.

@@ -201,6 +201,32 @@ void HitchTracker::end_run() noexcept {
     run_ = {};
 }
 
+void HitchTracker::add_stack(const StackAnswer& answer) noexcept {
+    KeptHitch* const kept = log_.find(answer.serial);
+    if (kept == nullptr) {
+        return;
+    }
+    Hitch hitch = kept->copy.hitch();
+    Line text(hitch.text.substr(0, kept->stack_at), answer.where.empty() ? "" : ": ", answer.where);
+    std::string_view rest = hitch.text.substr(std::min(kept->stack_at, hitch.text.size()));
+    Cause cause = kept->question.cause;
+    // The system's counts cannot tell a slow disk from a sleep beside a line written to a log.
+    if (const TextBuffer<32> on_disk(", ", ON_DISK);
+        cause == Cause::io && answer.slept && rest.starts_with(on_disk)) {
+        rest.remove_prefix(on_disk.view().size());
+        text << ", " << ON_LOCK_OR_SLEEP;
+        groups_[hitch.suspect_path].change_cause(std::exchange(cause, Cause::blocked),
+                                                 Cause::blocked);
+    }
+    const Line suspect(hitch.suspect);
+    hitch.suspect = suspect;
+    hitch.cause = CAUSE_NAMES[static_cast<std::size_t>(cause)];
+    hitch.text = text << rest;
+    hitch.function = answer.function;
+    hitch.stack = answer.stack;
+    log_.amend(*kept, hitch);
+}
+
 const KeptHitch* HitchTracker::next_to_announce(std::uint64_t up_to) noexcept {
     return announced_ < std::min(log_.last_serial(), up_to) ? log_.find(++announced_) : nullptr;
 }

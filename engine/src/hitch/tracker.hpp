@@ -28,6 +28,8 @@ public:
     void end_run() noexcept;
     /// Each hitch that has ended, once, up to that serial. Null when there are no more for now.
     [[nodiscard]] const KeptHitch* next_to_announce(std::uint64_t up_to = UINT64_MAX) noexcept;
+    /// It does nothing for a hitch that has been let go.
+    void add_stack(const StackAnswer& answer) noexcept;
     /// See Evidence::sleep_name. It must be a literal.
     void set_sleep_name(std::string_view name) noexcept { sleep_name_ = name; }
 

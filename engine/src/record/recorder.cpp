@@ -29,8 +29,8 @@ Recorder::Recorder(const Config& config, const Diagnostics& diagnostics,
       store_(config.frames, detail_shares(config).ring_words, collector_.names),
       ring_(&store_, config.frames), totals_(config.max_paths),
       hitches_(config.max_paths, detail_shares(config).hitch_words, collector_.names),
-      stacks_(config.stacks ? make_stack_source() : nullptr, hitches_.log(), mutex_),
-      growth_(MAX_TAGS), path_count_(collector_.paths.size()), details_(describe_run(config)) {
+      stacks_(config.stacks ? make_stack_source() : nullptr, hitches_, mutex_), growth_(MAX_TAGS),
+      path_count_(collector_.paths.size()), details_(describe_run(config)) {
     if (!config.trace_path.empty()) {
         trace_ = std::make_unique<TraceFeed>(config, details_, collector_, store_, totals_,
                                              stacks_.source());

@@ -30,13 +30,13 @@ StackLink::~StackLink() {
 }
 
 std::uint64_t StackLink::exchange(std::uint64_t now_ns) noexcept {
-    const std::uint64_t last = log_.last_serial();
+    const std::uint64_t last = hitches_.log().last_serial();
     if (!source_ || answered_ == last || !source_->is_working()) {
         return last;
     }
     const bool was_idle = asked_ == answered_ && released_ <= answered_;
     for (; asked_ < last; ++asked_) {
-        const KeptHitch* const kept = log_.find(asked_ + 1);
+        const KeptHitch* const kept = hitches_.log().find(asked_ + 1);
         if (!source_->ask(kept != nullptr ? kept->question : StackQuestion{asked_ + 1})) {
             break;
         }
@@ -44,7 +44,7 @@ std::uint64_t StackLink::exchange(std::uint64_t now_ns) noexcept {
     const std::uint64_t answered_before = answered_;
     source_->take_answers([this](const StackAnswer& answer) {
         const std::scoped_lock lock(mutex_);
-        log_.add_stack(answer);
+        hitches_.add_stack(answer);
         answered_ = answer.serial;
     });
     if (was_idle || answered_ != answered_before) {
@@ -60,7 +60,7 @@ std::uint64_t StackLink::exchange(std::uint64_t now_ns) noexcept {
 }
 
 void StackLink::wait() noexcept {
-    while (exchange(os::steady_ns()) < log_.last_serial()) {
+    while (exchange(os::steady_ns()) < hitches_.log().last_serial()) {
         std::this_thread::sleep_for(std::chrono::microseconds(200));
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hitch/hitch_log.hpp"
+#include "hitch/tracker.hpp"
 #include "record/frame_mutex.hpp"
 #include "record/stack_source.hpp"
 
@@ -19,8 +19,9 @@ public:
     static constexpr std::uint64_t MAX_WAITING = HitchLog::KEPT / 2;
 
     /// `source` may be null.
-    StackLink(std::shared_ptr<StackSource> source, HitchLog& log, FrameMutex& mutex) noexcept
-        : source_(std::move(source)), log_(log), mutex_(mutex) {}
+    StackLink(std::shared_ptr<StackSource> source, HitchTracker& hitches,
+              FrameMutex& mutex) noexcept
+        : source_(std::move(source)), hitches_(hitches), mutex_(mutex) {}
     ~StackLink();
     StackLink(const StackLink&) = delete;
     StackLink& operator=(const StackLink&) = delete;
@@ -37,7 +38,7 @@ public:
 
 private:
     std::shared_ptr<StackSource> source_;
-    HitchLog& log_;
+    HitchTracker& hitches_;
     FrameMutex& mutex_;
     std::uint64_t asked_ = 0;
     std::uint64_t answered_ = 0;

@@ -3,7 +3,9 @@
 #include "heap/tags.hpp"
 #include "os/counter.hpp"
 #include "stacks/hang_stacks.hpp"
+#include "stacks/system_calls.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <new>
@@ -162,11 +164,15 @@ void Sampler::answer(const Question& asked) noexcept {
     } catch (const std::bad_alloc&) {
         ++lost_;
     }
+    const bool slept = std::ranges::any_of(merged.nodes, [](const StackNode& node) {
+        return node.blamed && node.kind == StackKind::system_call &&
+               is_sleep_or_lock(node.function);
+    });
     wait_while([&] {
         return !answers_.push([&](Packer& packer) {
             return StackAnswer{asked.question.serial, packer.put(std::string_view(merged.where)),
                                packer.put(std::string_view(merged.function)),
-                               packer.put(std::span<const StackNode>(merged.nodes))};
+                               packer.put(std::span<const StackNode>(merged.nodes)), slept};
         });
     });
 }

@@ -104,4 +104,11 @@ SystemCall system_call(std::int64_t number) noexcept {
     return found != CALLS.end() ? *found : SystemCall{number};
 }
 
+bool is_sleep_or_lock(std::string_view name) noexcept {
+    return std::ranges::any_of(
+        std::to_array<std::string_view>(
+            {"sleep", "futex", "poll", "select", "wait", "pause", "suspend", "flock"}),
+        [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
+}
+
 } // namespace perfring::detail

@@ -16,5 +16,7 @@ struct SystemCall {
 };
 
 [[nodiscard]] SystemCall system_call(std::int64_t number) noexcept;
+/// Whether the call with this name waits for a time, a lock or an event, and so never for a disk.
+[[nodiscard]] bool is_sleep_or_lock(std::string_view name) noexcept;
 
 } // namespace perfring::detail

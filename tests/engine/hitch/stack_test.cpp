@@ -11,6 +11,7 @@ using detail::StackQuestion;
 struct FakeSource final : detail::StackSource {
     static inline std::deque<StackQuestion> asked;
     static inline bool answering = true;
+    static inline bool slept = false;
 
     [[nodiscard]] bool is_working() const noexcept override { return true; }
     void watch(const Frame&) noexcept override {}
@@ -21,7 +22,7 @@ struct FakeSource final : detail::StackSource {
     void take_answers(const std::function<void(const StackAnswer&)>& take) noexcept override {
         static constexpr std::array<StackNode, 1> STACK = {{{.function = "load", .ns = 7}}};
         for (; answering && answered < asked.size(); ++answered) {
-            take({asked[answered].serial, "inflate ← load (a.cpp:8)", "load", STACK});
+            take({asked[answered].serial, "inflate ← load (a.cpp:8)", "load", STACK, slept});
         }
     }
     void report(detail::Diagnostics&) noexcept override {}
@@ -63,6 +64,28 @@ TEST_CASE("a verdict names the stack after the path") {
     CHECK(hitch.function == "load");
     REQUIRE(hitch.stack.size() == 1);
     CHECK(hitch.stack[0].ns == 7);
+}
+
+TEST_CASE("a sleep beside a write to a log is not the disk's fault, once a stack shows it") {
+    FakeSource::slept = GENERATE(false, true);
+    FakeSource::asked.clear();
+    Rig rig(with_fake_source());
+    rig.believe_evidence();
+    rig.repeat(30, [&] { rig.work("save", 16); });
+    rig.frame([&] {
+        PERFRING_SPAN("save");
+        rig.run(16);
+        rig.sleep(48);
+        Rig::add(rig.totals.io_blocks, 8);
+    });
+    const Hitch& hitch = rig.only_hitch();
+    CHECK(hitch.suspect == "save");
+    CHECK(hitch.changes[0].self_ns == ms(64));
+    CHECK(hitch.cause == (FakeSource::slept ? "blocked" : "io"));
+    CHECK(rig.capture.summary().hitch_groups[0].cause == hitch.cause);
+    CHECK(hitch.text.ends_with(FakeSource::slept
+                                   ? "(a.cpp:8), blocked on a lock or a sleep; 1 call, typical 1"
+                                   : "(a.cpp:8), blocked on disk; 1 call, typical 1"));
 }
 
 TEST_CASE("with stacks off nothing is asked") {
