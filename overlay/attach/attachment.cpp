@@ -16,7 +16,10 @@ constexpr int LONGEST_PACING_MS = 100;
 } // namespace
 
 Attachment::Attachment(const Config& config) {
-    recorder_of(profiler_.emplace(config))->treat_as_sleeps("SDL_Delay");
+    detail::Recorder& recorder = *recorder_of(profiler_.emplace(config));
+    recorder.treat_as_sleeps("SDL_Delay");
+    // It is started from a terminal, where Ctrl+Z is often brief.
+    recorder.set_pause_ns(3 * detail::Heartbeat::BEAT_NS);
 }
 
 void Attachment::drop_overlay() {

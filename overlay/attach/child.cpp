@@ -21,9 +21,9 @@ int wait_and_forward(pid_t game, const sigset_t& all, const Witness& witness) no
         if (sigwaitinfo(&all, &signal) < 0) {
             continue;
         }
-        if (signal.si_signo != SIGCHLD &&
-            !(witness.also_got(signal.si_signo) && getpgid(game) == getpgrp()) &&
-            signal.si_pid != game) {
+        const bool game_has_it = signal.si_signo == SIGCHLD ||
+                                 (witness.also_got(signal.si_signo) && getpgid(game) == getpgrp());
+        if (!game_has_it && signal.si_pid != game) {
             sigqueue(game, signal.si_signo, signal.si_value);
         }
         int status = 0;

@@ -96,6 +96,10 @@ bool sum_up(const fs::path& folder, const fs::path& trace, bool is_kept) {
         const ReadResult result = read_file(path, {.keep = Keep::summary});
         std::cerr << (result.error.empty() ? short_summary(result.capture)
                                            : "perfring-attach: " + result.error + '\n');
+        if (!result.ended_cleanly) {
+            std::cerr
+                << "  It did not exit in the usual way, so its last few frames are missing.\n";
+        }
         if (is_kept) {
             std::cerr << Line("  The trace is ", Printable{path}, '\n').view();
         }

@@ -11,6 +11,9 @@ std::string short_summary(const Capture& capture) {
     using namespace detail;
     std::string text(Line("perfring-attach: ", Printable{capture.details().program}, ": ",
                           finding(capture), '\n'));
+    if (const Hang* const hang = capture.hang()) {
+        text += "  " + hang->text + '\n' + other_threads_text(*hang);
+    }
     if (const TimeStats& frame = capture.summary().frame; frame.count != 0) {
         text += Line("  p50 ", ms_text(frame.p50_ns).view(), "  p95 ", ms_text(frame.p95_ns).view(),
                      "  p99 ", ms_text(frame.p99_ns).view(), "  max ", ms_text(frame.max_ns).view(),
@@ -19,9 +22,6 @@ std::string short_summary(const Capture& capture) {
     }
     for (const Hitch* const hitch : worst_hitches(capture, 3)) {
         text.append("  ").append(hitch->text) += '\n';
-    }
-    if (const Hang* const hang = capture.hang()) {
-        text += "  " + hang->text + '\n' + other_threads_text(*hang);
     }
     return text;
 }

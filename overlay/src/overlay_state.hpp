@@ -66,7 +66,7 @@ private:
     LayoutFile layout_file_;
     Notice notice_;
     SaveStatus save_status_;
-    std::uint64_t save_stamp_ = 0;
+    std::uint64_t save_stamp_ = saver != nullptr ? saver->stamp() : 0; // earlier saves are no news
     bool saving_frozen_view_ = false;
     Hud hud_;
     float hud_preview_seconds_ = 0;

@@ -52,12 +52,18 @@ grep -q '"kind":"summary"' run.jsonl && grep -q '"kind":"summary"' run.2.jsonl |
 
 # Signals, and the ways that a game can end.
 start_attached -- "$demo" poll forever
+kill -STOP "$child"
+sleep 2.5
+kill -CONT "$child"
+sleep 0.2
 kill -TERM "$game"
 ends_with 9
+grep -q '1 pause left out' errors.txt || fail "a stopped game has not hitched"
 start_attached -- "$demo" poll forever
 kill -USR1 "$game"
 ends_with $((128 + $(kill -l USR1)))
-grep -q '^perfring-attach: plain_game: ' errors.txt || fail "a game that died has no summary"
+grep -q '^perfring-attach: plain_game: ' errors.txt && grep -q 'did not exit in the usual way' errors.txt ||
+    fail "the summary of a game that died"
 PERFRING_HANG_MS=300 start_attached --trace hung.jsonl -- "$demo" poll deadlock
 eventually "the hang is written" grep -q '^{"kind":"hang".*"where".*}$' hung.jsonl
 kill -KILL $child

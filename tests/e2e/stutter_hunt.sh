@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 source "$(dirname "$0")/screen.sh"
 
-has_verdict() { grep -q 'in update/ai/pathfind, ' output.txt; }
+has_verdict() { grep -q 'in update/ai/pathfind[,:] ' output.txt; }
 plant() { has_verdict || { xdotool key 1 && sleep 1 && has_verdict; }; }
 
 start_game --overlay off --workload small

@@ -52,6 +52,8 @@ struct HitchGroup {
     std::optional<std::uint64_t> period_ns{}; ///< if they come at a steady interval
     /// It happened the first time that the path ran, and the path has run since without it.
     bool first_run_only = false;
+    /// Those outside every span are told apart by Hitch::function, where they have one.
+    std::string_view function{};
 };
 
 /// A heap tag whose live bytes are rising steadily.

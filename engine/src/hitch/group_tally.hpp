@@ -11,16 +11,16 @@
 
 namespace perfring::detail {
 
+/// What tells a hitch's group from others of its path. Mostly empty.
+[[nodiscard]] inline std::string_view grouping_function(const Hitch& hitch) noexcept {
+    return hitch.suspect_path == UNTRACKED_PATH ? hitch.function : std::string_view();
+}
+
 /// All the hitches of one suspect, in fixed memory.
 class GroupTally {
 public:
     /// `first_run` says that the suspect had never run before.
     void add(const Hitch& hitch, Cause cause, bool first_run) noexcept;
-    /// Of one that has been added.
-    void change_cause(Cause from, Cause to) noexcept {
-        --causes_[static_cast<std::size_t>(from)];
-        ++causes_[static_cast<std::size_t>(to)];
-    }
 
     [[nodiscard]] bool empty() const noexcept { return count_ == 0; }
     /// `frames_run` is the number of frames that the path has run in.

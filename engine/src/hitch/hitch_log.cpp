@@ -31,6 +31,7 @@ KeptHitch& HitchLog::open(std::uint64_t weight) noexcept {
     kept.weight = weight;
     kept.rank = 0;
     kept.question = {};
+    kept.first_run = false;
     return kept;
 }
 

@@ -23,6 +23,7 @@ struct KeptHitch {
     std::uint64_t weight = 0; ///< its worst frame's time; 0 for a pause
     std::size_t rank = 0;     ///< the better of its places among the worst and the latest
     StackQuestion question{};
+    bool first_run = false;   ///< its suspect had never run before
     std::size_t stack_at = 0; ///< where in its text a stack belongs
 
     /// The result's frames are in `storage`.

@@ -25,11 +25,14 @@ struct StackQuestion {
 };
 
 struct StackAnswer {
+    /// The system call that it blames.
+    enum class Call : std::uint8_t { none, sleep_or_lock, other };
+
     std::uint64_t serial = 0;
     std::string_view where{}; ///< "inflate ← load_texture (texture.cpp:88)", or empty
     std::string_view function{};
     std::span<const StackNode> stack{}; ///< its names last as long as the program
-    bool slept = false;                 ///< the call that it blames is a sleep, a lock or a poll
+    Call call = Call::none;
 };
 
 /// Fills in the stretches: the self time of a path on the frame thread, once the frame was late.

@@ -2,6 +2,7 @@
 
 #include "hitch/path_text.hpp"
 #include "hitch/sentence.hpp"
+#include "record/labels.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -125,11 +126,11 @@ void HitchTracker::explain_run(const FrameRecord& frame, const ThreadActivity& a
     }
 
     Hitch& hitch = run_.hitch;
-    run_.cause = verdict.cause;
     hitch.suspect_path = verdict.suspect != nullptr ? verdict.suspect->path : 0;
     hitch.activity = activity;
     hitch.typical_activity = evidence.typical_activity;
-    run_.first_run = hitch.suspect_path > COLLECTION_PATH && !typicals_.has_run(hitch.suspect_path);
+    run_.kept->first_run =
+        hitch.suspect_path > COLLECTION_PATH && !typicals_.has_run(hitch.suspect_path);
 
     // An idle worker only mirrors the length of the frame.
     const auto interest = [&](const PathChange& change) {
@@ -188,17 +189,41 @@ void HitchTracker::end_run() noexcept {
     Line text;
     write_sentence(text, hitch, reason_.data(), run_.caught_up);
     hitch.suspect = suspect;
-    hitch.cause = CAUSE_NAMES[static_cast<std::size_t>(run_.cause)];
+    hitch.cause = CAUSE_NAMES[static_cast<std::size_t>(run_.kept->question.cause)];
     hitch.text = text;
     run_.kept->stack_at += std::min(text.view().find(reason_.data()), text.view().size());
 
-    ++counts_[static_cast<std::size_t>(hitch.kind)];
-    if (hitch.kind != HitchKind::pause) {
-        groups_[hitch.suspect_path].add(hitch, run_.cause, run_.first_run);
-    }
     last_run_end_ = hitch.first_frame + hitch.frame_count - 1;
     log_.close(*run_.kept, hitch);
     run_ = {};
+    release(holds_ ? 0 : log_.last_serial());
+}
+
+GroupTally& HitchTracker::group_of(const Hitch& hitch) noexcept {
+    const std::string_view function = grouping_function(hitch);
+    for (FunctionGroup& group :
+         std::span(function_groups_).first(function.empty() ? 0 : function_groups_.size())) {
+        if (group.function.empty()) {
+            // A Capture may outlive the kept hitch, and the Profiler.
+            group.function = labels[intern_name(function, SiteKind::mark, NamePool::dynamic)].name;
+            return group.tally;
+        }
+        if (group.function == function) {
+            return group.tally;
+        }
+    }
+    return groups_[hitch.suspect_path];
+}
+
+void HitchTracker::release(std::uint64_t serial) noexcept {
+    for (; released_ < serial; ++released_) {
+        const KeptHitch* const kept = log_.find(released_ + 1);
+        const Hitch hitch = kept != nullptr ? kept->copy.hitch() : Hitch{};
+        ++counts_[static_cast<std::size_t>(hitch.kind)];
+        if (kept != nullptr && hitch.kind != HitchKind::pause) {
+            group_of(hitch).add(hitch, kept->question.cause, kept->first_run);
+        }
+    }
 }
 
 void HitchTracker::add_stack(const StackAnswer& answer) noexcept {
@@ -209,14 +234,15 @@ void HitchTracker::add_stack(const StackAnswer& answer) noexcept {
     Hitch hitch = kept->copy.hitch();
     Line text(hitch.text.substr(0, kept->stack_at), answer.where.empty() ? "" : ": ", answer.where);
     std::string_view rest = hitch.text.substr(std::min(kept->stack_at, hitch.text.size()));
-    Cause cause = kept->question.cause;
-    // The system's counts cannot tell a slow disk from a sleep beside a line written to a log.
-    if (const TextBuffer<32> on_disk(", ", ON_DISK);
-        cause == Cause::io && answer.slept && rest.starts_with(on_disk)) {
-        rest.remove_prefix(on_disk.view().size());
-        text << ", " << ON_LOCK_OR_SLEEP;
-        groups_[hitch.suspect_path].change_cause(std::exchange(cause, Cause::blocked),
-                                                 Cause::blocked);
+    Cause& cause = kept->question.cause;
+    // The system's counts cannot tell a slow disk from a sleep beside a line written to a log. And
+    // with the call named, there is no need to guess at it.
+    const bool is_not_disk = cause == Cause::io && answer.call == StackAnswer::Call::sleep_or_lock;
+    const TextBuffer<48> guess(", ", is_not_disk ? ON_DISK : ON_LOCK_OR_SLEEP);
+    if (answer.call != StackAnswer::Call::none && rest.starts_with(guess)) {
+        rest.remove_prefix(guess.view().size());
+        text << ", blocked";
+        cause = Cause::blocked;
     }
     const Line suspect(hitch.suspect);
     hitch.suspect = suspect;
@@ -227,8 +253,8 @@ void HitchTracker::add_stack(const StackAnswer& answer) noexcept {
     log_.amend(*kept, hitch);
 }
 
-const KeptHitch* HitchTracker::next_to_announce(std::uint64_t up_to) noexcept {
-    return announced_ < std::min(log_.last_serial(), up_to) ? log_.find(++announced_) : nullptr;
+const KeptHitch* HitchTracker::next_to_announce() noexcept {
+    return announced_ < released_ ? log_.find(++announced_) : nullptr;
 }
 
 void HitchTracker::write_counts(RunSummary& summary) const noexcept {
@@ -244,8 +270,14 @@ void HitchTracker::write_groups(RunSummary& summary) const {
             summary.hitch_groups.push_back(groups_[path].group(path, summary.paths[path].frames));
         }
     }
+    for (const FunctionGroup& group : function_groups_) {
+        if (!group.tally.empty()) {
+            summary.hitch_groups.emplace_back(group.tally.group(UNTRACKED_PATH, 0)).function =
+                group.function;
+        }
+    }
     std::ranges::sort(summary.hitch_groups, [](const HitchGroup& a, const HitchGroup& b) {
-        return std::tie(b.lost_ns, a.path) < std::tie(a.lost_ns, b.path);
+        return std::tie(b.lost_ns, a.path, a.function) < std::tie(a.lost_ns, b.path, b.function);
     });
 }
 

@@ -26,8 +26,12 @@ public:
                 const Earlier& earlier) noexcept;
     /// Ends the hitch in progress, if there is one.
     void end_run() noexcept;
-    /// Each hitch that has ended, once, up to that serial. Null when there are no more for now.
-    [[nodiscard]] const KeptHitch* next_to_announce(std::uint64_t up_to = UINT64_MAX) noexcept;
+    /// From now on a hitch that has ended is not counted or announced until it is released.
+    void hold_for_stacks() noexcept { holds_ = true; }
+    /// Of all up to that serial.
+    void release(std::uint64_t serial) noexcept;
+    /// Each hitch that has ended, once. Null when there are no more for now.
+    [[nodiscard]] const KeptHitch* next_to_announce() noexcept;
     /// It does nothing for a hitch that has been let go.
     void add_stack(const StackAnswer& answer) noexcept;
     /// See Evidence::sleep_name. It must be a literal.
@@ -44,11 +48,15 @@ private:
     struct Run {
         KeptHitch* kept = nullptr;
         Hitch hitch{};
-        Cause cause = Cause::unknown;
-        bool first_run = false;
         bool caught_up = false;
     };
 
+    struct FunctionGroup {
+        std::string_view function{};
+        GroupTally tally{};
+    };
+
+    [[nodiscard]] GroupTally& group_of(const Hitch& hitch) noexcept;
     void begin_run(const FrameRecord& frame, const Earlier& earlier) noexcept;
     void explain_run(const FrameRecord& frame, const ThreadActivity& activity,
                      const Earlier& earlier) noexcept;
@@ -60,8 +68,11 @@ private:
     Typicals typicals_;
     HitchLog log_;
     std::vector<GroupTally> groups_;
+    std::array<FunctionGroup, 128> function_groups_{};
     std::array<std::uint64_t, 3> counts_{}; // by HitchKind
     std::uint32_t section_ = 0;
+    bool holds_ = false;
+    std::uint64_t released_ = 0;
     std::uint64_t announced_ = 0;
     std::uint64_t last_run_end_ = 0;
     std::string_view sleep_name_;

@@ -236,7 +236,7 @@ void RunBuilder::choose_hitches() {
 
 void RunBuilder::tally_hitches() {
     RunSummary& summary = data_.summary;
-    std::map<std::uint32_t, GroupTally> groups;
+    std::map<std::pair<std::uint32_t, std::string_view>, GroupTally> groups;
     for (const Hitch& hitch : data_.hitches) {
         summary.hitches += hitch.kind == HitchKind::hitch ? 1 : 0;
         summary.slowdowns += hitch.kind == HitchKind::slowdown ? 1 : 0;
@@ -244,12 +244,12 @@ void RunBuilder::tally_hitches() {
         if (hitch.kind != HitchKind::pause) {
             const std::size_t cause =
                 magnitude(std::ranges::find(CAUSE_NAMES, hitch.cause) - CAUSE_NAMES.begin());
-            groups[hitch.suspect_path].add(hitch, static_cast<Cause>(cause % CAUSE_NAMES.size()),
-                                           false);
+            groups[{hitch.suspect_path, grouping_function(hitch)}].add(
+                hitch, static_cast<Cause>(cause % CAUSE_NAMES.size()), false);
         }
     }
-    for (const auto& [path, tally] : groups) {
-        summary.hitch_groups.push_back(tally.group(path, 0));
+    for (const auto& [key, tally] : groups) {
+        summary.hitch_groups.emplace_back(tally.group(key.first, 0)).function = key.second;
     }
     std::ranges::stable_sort(summary.hitch_groups, std::greater{}, &HitchGroup::lost_ns);
 }

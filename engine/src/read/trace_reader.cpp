@@ -172,7 +172,8 @@ void TraceReader::take_summary(const Fields& line) {
         summary.hitch_groups.push_back(
             {path(group.number("path")), group.number("count"), group.number("lost_ns"),
              group.number("worst_ns"), group.number("worst_frame"), run_.keep(group.text("cause")),
-             group.find<std::uint64_t>("period_ns"), group.flag("first_run_only")});
+             group.find<std::uint64_t>("period_ns"), group.flag("first_run_only"),
+             run_.keep(group.text("function"))});
     });
     line.each("heap_growth", [&](const Fields& growth) {
         summary.heap_growth.push_back(

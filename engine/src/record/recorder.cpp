@@ -212,7 +212,7 @@ void Recorder::record_frame() noexcept {
 
     // A counter that falls by over a second was reset, as some are by a suspend.
     const bool was_reset = elapsed < 0 && magnitude(elapsed) > rate;
-    const bool stood_still = excess(frame_ns, heartbeat_.take_alive_ns()) > PAUSE_NS;
+    const bool stood_still = excess(frame_ns, heartbeat_.take_alive_ns()) > pause_ns_;
     const std::uint64_t budget_ns = from_ms(budget_ms_.load());
     judge_.judge(frame, {budget_ns, sections_.current().expect_slow, was_reset || stood_still});
     sections_.next_frame();

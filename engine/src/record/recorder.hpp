@@ -59,6 +59,8 @@ public:
     /// For a game that cannot mark its own limiter. Waits with this name, a literal, are any of
     /// its sleeps: there may be many in a frame, and if they grew the cause is `blocked`.
     void treat_as_sleeps(std::string_view name) noexcept;
+    /// How long the whole process must stand still for a pause.
+    void set_pause_ns(std::uint64_t ns) noexcept { pause_ns_ = ns; }
 
     void capture(CaptureData& into, CaptureDetail detail) const;
     [[nodiscard]] const PerfRing& ring() const noexcept { return ring_; }
@@ -116,6 +118,7 @@ private:
     bool frame_is_begun_ = false;
     unsigned ends_without_begin_ = 0;
     std::uint32_t timing_session_ = 0; // 0 while no frame is being timed
+    std::uint64_t pause_ns_ = PAUSE_NS;
     std::uint64_t start_ticks_ = 0;
     std::uint64_t start_ns_ = 0;
     std::uint64_t collection_ns_ = 0;

@@ -114,14 +114,14 @@ void Recorder::announce_hitches() {
     if (stacks_.source()) {
         stacks_.source()->report(diagnostics_);
     }
-    const std::uint64_t last_ready = stacks_.exchange(os::steady_ns());
+    stacks_.exchange(os::steady_ns());
     // The callback may throw, or call back in.
     struct Flag {
         bool& flag;
         ~Flag() { flag = false; }
     };
     const Flag guard{announcing_ = true};
-    while (const KeptHitch* kept = hitches_.next_to_announce(last_ready)) {
+    while (const KeptHitch* kept = hitches_.next_to_announce()) {
         const Hitch& hitch = kept->copy.hitch();
         tell_listeners([&](Listener& listener) { listener.hear(hitch); });
         // A slow callback that heard of its own hitches would never stop making them.

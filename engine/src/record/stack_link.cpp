@@ -29,10 +29,15 @@ StackLink::~StackLink() {
     }
 }
 
-std::uint64_t StackLink::exchange(std::uint64_t now_ns) noexcept {
+bool StackLink::exchange(std::uint64_t now_ns) noexcept {
     const std::uint64_t last = hitches_.log().last_serial();
-    if (!source_ || answered_ == last || !source_->is_working()) {
-        return last;
+    if (!source_ || answered_ == last) {
+        return true;
+    }
+    if (!source_->is_working()) {
+        const std::scoped_lock lock(mutex_);
+        hitches_.release(answered_ = last);
+        return true;
     }
     const bool was_idle = asked_ == answered_ && released_ <= answered_;
     for (; asked_ < last; ++asked_) {
@@ -56,11 +61,13 @@ std::uint64_t StackLink::exchange(std::uint64_t now_ns) noexcept {
         excess(now_ns, moved_at_ns_) >= PATIENCE_NS ? last : excess(last, MAX_WAITING);
     given_up_ += excess(overdue, released_);
     released_ = std::max(released_, overdue);
-    return released_;
+    const std::scoped_lock lock(mutex_);
+    hitches_.release(released_);
+    return released_ == last;
 }
 
 void StackLink::wait() noexcept {
-    while (exchange(os::steady_ns()) < hitches_.log().last_serial()) {
+    while (!exchange(os::steady_ns())) {
         std::this_thread::sleep_for(std::chrono::microseconds(200));
     }
 }

@@ -10,7 +10,8 @@
 
 namespace perfring::detail {
 
-/// Gets each hitch its stack, and holds its announcement back until then. It is the frame thread's.
+/// Gets each hitch its stack, and holds it back from every view until then. It is the frame
+/// thread's.
 class StackLink {
 public:
     /// A hitch is announced without its stack once no answer has come for this long,
@@ -21,15 +22,19 @@ public:
     /// `source` may be null.
     StackLink(std::shared_ptr<StackSource> source, HitchTracker& hitches,
               FrameMutex& mutex) noexcept
-        : source_(std::move(source)), hitches_(hitches), mutex_(mutex) {}
+        : source_(std::move(source)), hitches_(hitches), mutex_(mutex) {
+        if (source_) {
+            hitches.hold_for_stacks();
+        }
+    }
     ~StackLink();
     StackLink(const StackLink&) = delete;
     StackLink& operator=(const StackLink&) = delete;
 
     [[nodiscard]] const std::shared_ptr<StackSource>& source() const noexcept { return source_; }
-    /// Asks what is new and takes what has come. Returns the last serial that may be announced.
-    [[nodiscard]] std::uint64_t exchange(std::uint64_t now_ns) noexcept;
-    /// Until every hitch that has ended may be announced.
+    /// Asks what is new and takes what has come. Returns whether no hitch is held back any more.
+    bool exchange(std::uint64_t now_ns) noexcept;
+    /// Until none is.
     void wait() noexcept;
     /// Any thread.
     [[nodiscard]] std::uint64_t lost() const noexcept {

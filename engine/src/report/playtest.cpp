@@ -69,12 +69,14 @@ void Playtest::add(const std::string& name, const Capture& capture) {
     findings_.emplace_back(Line(Printable{name}, ": ", finding(capture)));
     std::set<std::string> in_this_run;
     for (const HitchGroup& group : capture.summary().hitch_groups) {
-        const std::string path = capture.path_text(group.path);
-        Suspect& suspect = suspects_[path];
-        suspect.path = path;
+        const std::string text = group_text(capture, group);
+        Suspect& suspect = suspects_[text];
+        suspect.path = capture.path_text(group.path);
+        suspect.function = group.function;
+        suspect.text = text;
         suspect.count += group.count;
         suspect.lost_ns += group.lost_ns;
-        suspect.runs += in_this_run.insert(path).second ? 1U : 0U;
+        suspect.runs += in_this_run.insert(text).second ? 1U : 0U;
         if (group.worst_ns > suspect.worst_ns) {
             suspect.worst_ns = group.worst_ns;
             suspect.worst_run = name;
@@ -87,7 +89,7 @@ void Playtest::add(const std::string& name, const Capture& capture) {
 std::vector<Playtest::Suspect> Playtest::ranked() const {
     std::vector<Suspect> all;
     all.reserve(suspects_.size());
-    for (const auto& [path, suspect] : suspects_) {
+    for (const auto& [text, suspect] : suspects_) {
         all.push_back(suspect);
     }
     std::ranges::stable_sort(all, std::greater{}, &Suspect::lost_ns);
@@ -100,7 +102,7 @@ std::string Playtest::text() const {
     for (const Suspect& suspect : ranked()) {
         table.add(duration_text(suspect.lost_ns), Word(Grouped{suspect.count}),
                   Word(Grouped{suspect.runs}), Word(Printable{cause_word(suspect.cause)}),
-                  suspect.path.empty() ? Line("(no suspect)") : Line(Printable{suspect.path}),
+                  Line(Printable{suspect.text}),
                   Line(Ms{suspect.worst_ns}, " ms at frame ", suspect.worst_frame, " of ",
                        Printable{suspect.worst_run}));
     }
@@ -118,6 +120,9 @@ std::string Playtest::text() const {
 void Playtest::write_suspects(Json& json) const {
     json.list("suspects", ranked(), [&](const Suspect& suspect) {
         write_suspect(json.open('{'), suspect.path);
+        if (!suspect.function.empty()) {
+            json.field("function", suspect.function);
+        }
         json.field("cause", suspect.cause)
             .field("count", suspect.count)
             .field("runs", suspect.runs);

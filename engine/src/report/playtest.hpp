@@ -26,6 +26,8 @@ public:
 private:
     struct Suspect {
         std::string path{};
+        std::string function{};
+        std::string text{};
         std::uint64_t count = 0;
         std::uint64_t lost_ns = 0;
         std::uint64_t runs = 0;

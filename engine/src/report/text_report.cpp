@@ -15,10 +15,6 @@ namespace {
 
 constexpr std::size_t MOST_ROWS = 10;
 
-Line path_cell(const Capture& capture, std::uint32_t path) {
-    return path == 0 ? Line("(no suspect)") : Line(Printable{capture.path_text(path)});
-}
-
 std::string times_section(const Capture& capture) {
     const RunSummary& run = capture.summary();
     TextTable table("lrrrrrl");
@@ -54,7 +50,7 @@ std::string hitch_sections(const Capture& capture) {
         Line pattern;
         write_pattern(pattern, group);
         table.add(Word(Grouped{group.count}), ms_text(group.worst_ns), pattern,
-                  path_cell(capture, group.path));
+                  Line(Printable{group_text(capture, group)}));
     }
     const std::vector<const Hitch*> worst = worst_hitches(capture, MOST_ROWS);
     std::string text = groups.empty() ? "" : "\nSuspects, by time lost\n" + table.text();
@@ -76,7 +72,7 @@ std::string paths_section(const Capture& capture) {
     for (const std::uint32_t path : std::span(order).first(std::min(order.size(), MOST_ROWS))) {
         table.add(duration_text(paths[path].self_ns), Word(Grouped{paths[path].frames}),
                   Word(Grouped{paths[path].calls}), ms_text(paths[path].max_ns),
-                  path_cell(capture, path));
+                  Line(Printable{capture.path_text(path)}));
     }
     return order.empty() ? "" : "\nMost self time\n" + table.text();
 }

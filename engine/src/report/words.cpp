@@ -1,6 +1,7 @@
 #include "report/words.hpp"
 
 #include "heap/tags.hpp"
+#include "hitch/group_tally.hpp"
 #include "stats/arithmetic.hpp"
 
 #include <utility>
@@ -40,9 +41,13 @@ std::string_view suspect_name(const Capture& capture, std::uint32_t path) noexce
 }
 
 std::string_view suspect_name(const Capture& capture, const Hitch& hitch) noexcept {
-    return hitch.suspect_path == UNTRACKED_PATH && !hitch.function.empty()
-               ? hitch.function
-               : suspect_name(capture, hitch.suspect_path);
+    const std::string_view function = grouping_function(hitch);
+    return function.empty() ? suspect_name(capture, hitch.suspect_path) : function;
+}
+
+std::string group_text(const Capture& capture, const HitchGroup& group) {
+    std::string text = group.path != 0 ? capture.path_text(group.path) : "(no suspect)";
+    return text.append(group.function.empty() ? "" : ": ").append(group.function);
 }
 
 void write_rates(TextWriter& out, const TimeStats& frames) noexcept {

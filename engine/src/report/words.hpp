@@ -25,6 +25,8 @@ std::string_view cause_word(std::string_view cause) noexcept;
 std::string_view suspect_name(const Capture& capture, std::uint32_t path) noexcept;
 /// The same, but the function where there is one and the suspect is only "(untracked)".
 std::string_view suspect_name(const Capture& capture, const Hitch& hitch) noexcept;
+/// "update/ai", "(untracked): load_level" or "(no suspect)". It is not printable yet.
+std::string group_text(const Capture& capture, const HitchGroup& group);
 
 /// "60.0 fps · 1% low ...", with both definitions named. Nothing for no frames.
 void write_rates(TextWriter& out, const TimeStats& frames) noexcept;

@@ -4,6 +4,8 @@
 #include "os/system.hpp"
 #include "stacks/thread_probe.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -28,9 +30,13 @@ std::vector<std::uint64_t> all_threads() {
 
 void add_hang_stacks(Hang& hang, SampleBook& book, std::uint64_t frame_start_ns) {
     const auto probe = std::make_unique<ThreadProbe>();
+    const auto name_of = [&](std::uint64_t id) {
+        const std::string_view line = probe->read(id, "comm");
+        return std::string(line.substr(0, line.find('\n')));
+    };
+    const std::string program = name_of(static_cast<std::uint64_t>(getpid()));
     for (const std::uint64_t id : all_threads()) {
-        std::string name(probe->read(id, "comm"));
-        name = name.substr(0, name.find('\n'));
+        const std::string name = name_of(id);
         auto thread = std::ranges::find(hang.threads, id, &HungThread::id);
         if (thread == hang.threads.end() && name == os::Thread::NAME) {
             continue;
@@ -50,7 +56,10 @@ void add_hang_stacks(Hang& hang, SampleBook& book, std::uint64_t frame_start_ns)
             }
             thread = hang.threads.insert(thread, {.id = id});
         }
-        thread->name = thread->name.empty() ? name : thread->name;
+        // A thread that was never named has the program's name.
+        if (thread->name.empty() && name != program) {
+            thread->name = name;
+        }
         thread->where = std::move(merged.where);
         thread->stack = std::move(merged.nodes);
     }

@@ -5,7 +5,6 @@
 #include "stacks/hang_stacks.hpp"
 #include "stacks/system_calls.hpp"
 
-#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <new>
@@ -164,15 +163,18 @@ void Sampler::answer(const Question& asked) noexcept {
     } catch (const std::bad_alloc&) {
         ++lost_;
     }
-    const bool slept = std::ranges::any_of(merged.nodes, [](const StackNode& node) {
-        return node.blamed && node.kind == StackKind::system_call &&
-               is_sleep_or_lock(node.function);
-    });
+    using Call = StackAnswer::Call;
+    Call call = Call::none;
+    for (const StackNode& node : merged.nodes) {
+        if (node.blamed && node.kind == StackKind::system_call) {
+            call = is_sleep_or_lock(node.function) ? Call::sleep_or_lock : Call::other;
+        }
+    }
     wait_while([&] {
         return !answers_.push([&](Packer& packer) {
             return StackAnswer{asked.question.serial, packer.put(std::string_view(merged.where)),
                                packer.put(std::string_view(merged.function)),
-                               packer.put(std::span<const StackNode>(merged.nodes)), slept};
+                               packer.put(std::span<const StackNode>(merged.nodes)), call};
         });
     });
 }

@@ -78,6 +78,7 @@ Json& open_tag(Json& json, TagClass tag_class, std::string_view name) {
 void write_patterns(Json& json, const RunSummary& summary) {
     json.list("groups", summary.hitch_groups, [&](const HitchGroup& group) {
         json.open('{').field("path", group.path).field("count", group.count);
+        json.field("function", unless_zero(group.function));
         json.field("lost_ns", group.lost_ns).field("worst_ns", group.worst_ns);
         json.field("worst_frame", group.worst_frame).field("cause", group.cause);
         json.field("period_ns", group.period_ns)

@@ -40,7 +40,7 @@ public:
 
     /// Hands `take` the oldest parcel, which lasts for the call. False if there is none.
     template <class Take>
-    bool pop(Take take) {
+    bool pop(const Take& take) {
         const std::uint64_t tail = tail_.load(std::memory_order_relaxed);
         if (tail == head_.load(std::memory_order_acquire)) {
             return false;

@@ -1,6 +1,7 @@
 #include "panel/hitch_list.hpp"
 
 #include "draw/widgets.hpp"
+#include "hitch/group_tally.hpp"
 #include "report/words.hpp"
 
 #include <algorithm>
@@ -38,18 +39,22 @@ void draw_member(const View& view, const Hitch& hitch, bool selected) {
         const std::string_view what = hitch.kind == HitchKind::hitch
                                           ? cause_word(hitch.cause)
                                           : (hitch.kind == HitchKind::pause ? "pause" : "slowdown");
-        // All that tells those outside every span apart is their function.
-        const bool by_function = hitch.suspect_path == UNTRACKED_PATH && !hitch.function.empty();
         canvas.text_within({box.left + em(3.8F), box.top}, box.width() - em(3.8F),
                            selected ? TEXT : LABEL,
-                           by_function ? Line(Printable{what}, ", ", Printable{hitch.function})
-                                       : Line("frame ", hitch.frame, ", ", Printable{what}));
+                           Line("frame ", hitch.frame, ", ", Printable{what}));
     }
 }
 
 void draw_group(const View& view, const HitchGroup& group, const Hitch* shown) {
     const auto is_member = [&](const Hitch& hitch) {
-        return hitch.suspect_path == group.path && hitch.kind != HitchKind::pause;
+        if (hitch.suspect_path != group.path || hitch.kind == HitchKind::pause) {
+            return false;
+        }
+        // There may have been no room for its function's own group.
+        const std::string_view function = grouping_function(hitch);
+        return function == group.function ||
+               (group.function.empty() && std::ranges::count(view.capture.summary().hitch_groups,
+                                                             function, &HitchGroup::function) == 0);
     };
     const bool open = shown != nullptr && is_member(*shown);
     const auto [box, clicked] = take_entry(0, em(2.3F), open && group.count == 1);
@@ -61,7 +66,8 @@ void draw_group(const View& view, const HitchGroup& group, const Hitch* shown) {
     Line pattern;
     write_pattern(pattern, group);
     if (ImGui::IsItemHovered()) {
-        show_tooltip(Line(view.path_row(group.path).tooltip, '\n', pattern.view(),
+        show_tooltip(Line(view.path_row(group.path).tooltip, group.function.empty() ? "" : "\n",
+                          Printable{group.function}, '\n', pattern.view(),
                           members.empty() ? "\nNone is still kept." : ""));
     }
 
@@ -69,8 +75,10 @@ void draw_group(const View& view, const HitchGroup& group, const Hitch* shown) {
     const Word count("×", group.count);
     const float left = box.left + em(3.8F);
     canvas.text_right({box.left + em(3.2F), box.top}, HITCH, short_ms(group.worst_ns));
-    canvas.text_within({left, box.top}, box.right - left - text_width(count) - em(0.4F), TEXT,
-                       Line(Printable{suspect_name(view.capture, group.path)}));
+    canvas.text_within(
+        {left, box.top}, box.right - left - text_width(count) - em(0.4F), TEXT,
+        Line(Printable{group.function.empty() ? suspect_name(view.capture, group.path)
+                                              : group.function}));
     canvas.text_right({box.right, box.top}, LABEL, count);
     canvas.text_within({left, box.top + em(1.2F)}, box.right - left, LABEL, pattern);
     if (open && group.count > 1) {
@@ -92,7 +100,9 @@ void draw_hitch_list(const View& view, const Hitch* shown) {
     show_wrapped(title, LABEL);
     for (const HitchGroup& group : summary.hitch_groups) {
         ImGui::PushID(static_cast<int>(group.path));
+        ImGui::PushID(Line(group.function).c_str());
         draw_group(view, group, shown);
+        ImGui::PopID();
         ImGui::PopID();
     }
     if (summary.pauses != 0) {

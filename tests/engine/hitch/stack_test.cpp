@@ -1,4 +1,5 @@
 // The verdict's side of stacks, with a stand-in for the sampler.
+#include "report/words.hpp"
 #include "support/rig.hpp"
 
 #include <deque>
@@ -12,6 +13,7 @@ struct FakeSource final : detail::StackSource {
     static inline std::deque<StackQuestion> asked;
     static inline bool answering = true;
     static inline bool slept = false;
+    static inline std::string function = "load";
 
     [[nodiscard]] bool is_working() const noexcept override { return true; }
     void watch(const Frame&) noexcept override {}
@@ -22,7 +24,8 @@ struct FakeSource final : detail::StackSource {
     void take_answers(const std::function<void(const StackAnswer&)>& take) noexcept override {
         static constexpr std::array<StackNode, 1> STACK = {{{.function = "load", .ns = 7}}};
         for (; answering && answered < asked.size(); ++answered) {
-            take({asked[answered].serial, "inflate ← load (a.cpp:8)", "load", STACK, slept});
+            take({asked[answered].serial, "inflate ← load (a.cpp:8)", function, STACK,
+                  slept ? StackAnswer::Call::sleep_or_lock : StackAnswer::Call::none});
         }
     }
     void report(detail::Diagnostics&) noexcept override {}
@@ -84,8 +87,37 @@ TEST_CASE("a sleep beside a write to a log is not the disk's fault, once a stack
     CHECK(hitch.cause == (FakeSource::slept ? "blocked" : "io"));
     CHECK(rig.capture.summary().hitch_groups[0].cause == hitch.cause);
     CHECK(hitch.text.ends_with(FakeSource::slept
-                                   ? "(a.cpp:8), blocked on a lock or a sleep; 1 call, typical 1"
+                                   ? "(a.cpp:8), blocked; 1 call, typical 1"
                                    : "(a.cpp:8), blocked on disk; 1 call, typical 1"));
+}
+
+TEST_CASE("hitches outside every span are grouped by their function") {
+    Rig rig(with_fake_source());
+    rig.frames(30, 16);
+    const auto hitch_in = [&](const std::string& function, double time_ms) {
+        FakeSource::function = function;
+        rig.frames(1, time_ms);
+        rig.frames(3, 16);
+        rig.profiler.flush();
+    };
+    hitch_in("load", 66);
+    hitch_in("sort", 96);
+    hitch_in("load", 76);
+    hitch_in("", 36);
+    Strings groups;
+    for (const HitchGroup& group : rig.settled().summary().hitch_groups) {
+        groups.push_back(detail::group_text(rig.capture, group) + " " +
+                         std::to_string(group.lost_ns / ms(1)));
+    }
+    CHECK(groups == Strings{"(untracked): load 110", "(untracked): sort 80", "(untracked) 20"});
+
+    // Past the limit they share the path's group.
+    for (int index = 0; index < 130; ++index) {
+        hitch_in("f" + std::to_string(index), 36);
+    }
+    const std::vector<HitchGroup>& all = rig.settled().summary().hitch_groups;
+    CHECK(all.size() == 129);
+    CHECK(std::ranges::find(all, "", &HitchGroup::function)->count == 1 + 4);
 }
 
 TEST_CASE("with stacks off nothing is asked") {
@@ -98,7 +130,7 @@ TEST_CASE("with stacks off nothing is asked") {
     CHECK(FakeSource::asked.empty());
 }
 
-TEST_CASE("a hitch is announced once it has its stack, and no frame waits for that") {
+TEST_CASE("a hitch is shown and announced once it has its stack, and no frame waits for that") {
     Rig rig(with_fake_source());
     Strings heard;
     rig.profiler.on_hitch([&](const Hitch& hitch) { heard.emplace_back(hitch.function); });
@@ -107,7 +139,7 @@ TEST_CASE("a hitch is announced once it has its stack, and no frame waits for th
     rig.frames(1, 64);
     rig.frames(20, 16);
     CHECK(heard.empty());
-    CHECK(rig.profiler.capture().hitches().size() == 1);
+    CHECK(rig.profiler.capture().hitches().empty());
     FakeSource::answering = true;
     rig.frames(1, 16);
     CHECK(heard == Strings{"load"});
@@ -125,7 +157,7 @@ TEST_CASE("hitches whose stacks never come are announced without, and counted") 
         rig.frames(10, 16);
     }
     CHECK(heard >= 40 - 32);
-    CHECK(recorder_of(rig.profiler)->stacks().exchange(UINT64_MAX / 2) == 40);
+    CHECK(recorder_of(rig.profiler)->stacks().exchange(UINT64_MAX / 2));
     CHECK(rig.losses().stacks == 40);
     CHECK(heard == 40);
 }

@@ -80,6 +80,10 @@ TEST_CASE("the version 1 fixture of a hung game opens whole, and is saved again 
     CHECK(first.capture.hitches()[0].stack[1].function == "find_path");
     CHECK(has(detail::text_report(first.capture), "\n  loader in stream: futex ← "));
     CHECK(has(markdown_of(first.capture), "- `Frame 45 hung for at least 2.1 s"));
+    std::string untracked = text;
+    untracked.replace(text.find("\"suspect_path\":3"), 16, "\"suspect_path\":1");
+    const ReadResult again = read_trace(trace_of(read_trace(untracked).capture));
+    CHECK(again.capture.summary().hitch_groups.at(0).function == "find_path");
     // Its first hang ended.
     CHECK(read_trace(text.substr(0, text.find(R"({"kind":"hang","frame":45)"))).capture.hang() ==
           nullptr);

@@ -60,10 +60,9 @@ void write_suspects(Json& json, const Capture& capture) {
     for (const HitchGroup& group : capture.summary().hitch_groups) {
         Line pattern;
         write_pattern(pattern, group);
-        table.add(group.path != 0 ? capture.path_text(group.path) : "(no suspect)",
-                  {count_figure(group.count),
-                   time_figure(group.worst_ns),
-                   {pattern.c_str(), to_ms(group.lost_ns)}});
+        table.add(group_text(capture, group), {count_figure(group.count),
+                                               time_figure(group.worst_ns),
+                                               {pattern.c_str(), to_ms(group.lost_ns)}});
     }
     table.close();
 }
