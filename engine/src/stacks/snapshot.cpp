@@ -12,7 +12,7 @@ std::size_t read_memory(std::uint64_t address, std::span<char> into) noexcept {
     const iovec to{into.data(), into.size()};
     const iovec from{std::bit_cast<void*>(address), into.size()};
     // The thread's id, since the process's is of no use once its first thread has ended.
-    const long size = syscall(SYS_process_vm_readv, syscall(SYS_gettid), &to, 1, &from, 1, 0);
+    const long size = syscall(SYS_process_vm_readv, syscall(SYS_gettid), &to, 1UL, &from, 1UL, 0UL);
     return size > 0 ? static_cast<std::size_t>(size) : 0;
 }
 

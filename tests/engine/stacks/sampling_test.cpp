@@ -19,6 +19,7 @@ namespace {
 
 struct Sampled {
     Sampled() {
+        REQUIRE(recorder_of(profiler)->stacks().source()->is_working());
         for (int frame = 0; frame < 25; ++frame) {
             play([] {});
         }
