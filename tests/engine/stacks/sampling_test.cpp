@@ -34,7 +34,8 @@ struct Sampled {
     /// Plays a frame that is to go on until `has_enough`, and returns its hitch.
     template <class Body>
     const Hitch& hitch_of(Body body) {
-        play([] {});
+        // What the test has done since its last frame may have taken any time.
+        profiler.discard_frame();
         wanted = taken() + 12;
         const std::uint64_t frame = profiler.current_frame();
         play(body);
