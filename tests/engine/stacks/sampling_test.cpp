@@ -39,6 +39,7 @@ struct Sampled {
         wanted = taken() + 12;
         const std::uint64_t frame = profiler.current_frame();
         play(body);
+        profiler.discard_frame();
         profiler.flush();
         profiler.capture(capture);
         REQUIRE(!capture.hitches().empty());
