@@ -41,12 +41,19 @@ endif()
 
 add_benchmark(lone_game overhead/lone_game.cpp)
 target_link_libraries(lone_game PRIVATE perfring::heap)
+add_benchmark(empty_game overhead/empty_game.cpp)
+target_link_libraries(empty_game PRIVATE SDL2::SDL2 OpenGL::GL)
 add_benchmark(overhead overhead/calls.cpp overhead/frames.cpp overhead/growth.cpp
-    overhead/helper.cpp overhead/main.cpp overhead/table.cpp)
+    overhead/helper.cpp overhead/main.cpp overhead/overlay.cpp overhead/table.cpp)
 target_link_libraries(overhead PRIVATE perfring::overlay perfring::bench perfring::heap perfring_imgui)
 target_compile_definitions(overhead PRIVATE
     OVERHEAD_TRACY="$<TARGET_FILE:tracy_peer>" OVERHEAD_HDR="$<TARGET_FILE:hdr_peer>"
     OVERHEAD_LONE="$<TARGET_FILE:lone_game>" OVERHEAD_COMPILER="${CMAKE_CXX_COMPILER}"
+    OVERHEAD_EMPTY_GAME="$<TARGET_FILE:empty_game>"
+    OVERHEAD_ATTACH="$<$<TARGET_EXISTS:perfring-attach>:$<TARGET_FILE:perfring-attach>>"
     OVERHEAD_INCLUDE="${perfring_SOURCE_DIR}/engine/include"
     OVERHEAD_TRACY_INCLUDE="${PERFRING_PEERS}/include/tracy")
-add_dependencies(overhead lone_game tracy_peer hdr_peer)
+add_dependencies(overhead empty_game lone_game tracy_peer hdr_peer)
+if(TARGET perfring-attach)
+    add_dependencies(overhead perfring-attach)
+endif()

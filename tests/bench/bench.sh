@@ -9,7 +9,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 overhead() {
-    bash "$here/../e2e/compiled_out.sh" c++ && tests/bench/overhead
+    bash "$here/../e2e/compiled_out.sh" c++ &&
+        xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp -noreset" tests/bench/overhead
 }
 trace() { tests/bench/trace_cost bin/perfring "$scratch"; }
 accuracy() { tests/bench/hitch_accuracy; }

@@ -2,31 +2,19 @@
 #include <perfring/perfring.hpp>
 
 #include "measures.hpp"
+#include "scratch.hpp"
 #include "table.hpp"
 #include "ui/draw/imgui_versions.hpp"
 #include "work.hpp"
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
 #include <thread>
 
 namespace overhead {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-struct Scratch {
-    Scratch() { require(mkdtemp(folder.data()) != nullptr, "no temporary folder"); }
-    ~Scratch() {
-        std::error_code ignored;
-        std::filesystem::remove_all(folder, ignored);
-    }
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-
-    std::string folder = (std::filesystem::temp_directory_path() / "perfring-XXXXXX").string();
-};
 
 void spin(std::chrono::microseconds time) {
     for (const Clock::time_point end = Clock::now() + time; Clock::now() < end;) {
@@ -73,12 +61,6 @@ double play_at_60_fps(perfring::Profiler* profiler) {
         },
         CLOCK_PROCESS_CPUTIME_ID);
     return (ns - game_ns) / FRAMES;
-}
-
-Series difference(const Series& a, const Series& b) {
-    Series differences(a.size());
-    std::ranges::transform(a, b, differences.begin(), std::minus{});
-    return differences;
 }
 
 /// Frames back to back. The flush has the trace thread do its share within the sample.

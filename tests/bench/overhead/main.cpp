@@ -17,6 +17,7 @@ int main(int count, char** arguments) {
               {"stats", measure_stats},
               {"frame", measure_frame},
               {"views", measure_views},
+              {"overlay", measure_overlay},
               {"end_frame", measure_end_frame},
               {"memory", measure_memory},
               {"scaling", measure_scaling},

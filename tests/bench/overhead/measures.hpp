@@ -8,6 +8,7 @@ void measure_allocations();
 void measure_stats();
 void measure_frame();
 void measure_views();
+void measure_overlay();
 void measure_end_frame();
 void measure_memory();
 void measure_scaling();

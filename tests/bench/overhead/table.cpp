@@ -33,6 +33,12 @@ Series ratio(const Series& a, const Series& b) {
     return ratios;
 }
 
+Series difference(const Series& a, const Series& b) {
+    Series differences(a.size());
+    std::ranges::transform(a, b, differences.begin(), std::minus{});
+    return differences;
+}
+
 Series scaled(Series series, double factor) {
     for (double& figure : series) {
         figure *= factor;

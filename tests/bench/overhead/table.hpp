@@ -21,6 +21,7 @@ std::map<std::string, Series> sample(std::size_t rounds,
                                      const std::vector<std::pair<std::string, Work>>& variants);
 /// Round by round, so that both sides saw the same machine.
 Series ratio(const Series& a, const Series& b);
+Series difference(const Series& a, const Series& b);
 Series scaled(Series series, double factor);
 /// From nanoseconds to percent of a 60 fps frame.
 inline constexpr double FRAME_PERCENT = 100 / 16'666'667.0;
