@@ -40,13 +40,13 @@ declare -A allowed=(
     [ui/draw]="base report IMGUI"
     [ui/hud]="base model report ui/draw"
     [ui/panel]="base model budget analysis trace report ui/layout ui/draw"
-    [host]="base os heap recorder report report/save ui/layout ui/draw ui/hud ui/panel IMGUI"
+    [host]="base os heap recorder report report/picture report/save ui/layout ui/draw ui/hud ui/panel IMGUI"
     [gl]="base model lanes host"
     [sdl2]="base os heap host gl SDL"
     [overlay/c]="c"
     [overlay/disabled]=""
     [overlay/attach]="base os model trace recorder report engine/cli sdl2 SDL"
-    [overlay/viewer]="base report engine/cli ui/draw ui/panel host gl sdl2 CLI11"
+    [overlay/viewer]="base os report engine/cli ui/draw ui/panel host gl sdl2 CLI11"
 
     [demo/src]="CLI11 GLM SDL"
 )

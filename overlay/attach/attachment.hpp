@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol.hpp"
-#include "sdl2/set_presenter.hpp"
+#include "sdl2/extensions.hpp"
 
 #include <SDL.h>
 

@@ -3,6 +3,7 @@
 #include "gl/gl_painter.hpp"
 #include "host/own_imgui.hpp"
 #include "options.hpp"
+#include "os/counter.hpp"
 #include "sdl2/sdl_window.hpp"
 #include "viewer.hpp"
 
@@ -37,12 +38,15 @@ bool handle(const SDL_Event& event, Viewer& viewer, const SdlWindow& host, Panel
 }
 
 void show(Viewer& viewer, SDL_Window* window, SdlWindow& host, Painter& painter) {
-    OwnImGui imgui(painter, std::round(16 * painter.pixels().y / host.size().y));
+    const float font_pixels = std::round(16 * painter.pixels().y / host.size().y);
+    const FontSizes sizes{font_pixels, font_pixels};
+    OwnImGui imgui(painter, sizes);
     const OwnImGui::Current current(imgui);
     PanelInput input(host);
     for (int frames_due = FRAMES_AFTER_AN_EVENT;; frames_due = std::max(frames_due - 1, 0)) {
         input.set_open(true);
-        frames_due = viewer.is_reading() ? FRAMES_AFTER_AN_EVENT : frames_due;
+        frames_due =
+            viewer.is_reading() || imgui.lacks_letters() ? FRAMES_AFTER_AN_EVENT : frames_due;
         SDL_WaitEventTimeout(nullptr, frames_due > 0 ? 10 : 1000);
         for (SDL_Event event; SDL_PollEvent(&event) != 0; frames_due = FRAMES_AFTER_AN_EVENT) {
             if (!handle(event, viewer, host, input)) {
@@ -50,13 +54,18 @@ void show(Viewer& viewer, SDL_Window* window, SdlWindow& host, Painter& painter)
             }
         }
         const ImVec2 pixels = painter.pixels();
-        imgui.begin_frame(input, pixels);
+        static_cast<void>(imgui.keep_layer(pixels));
+        if (!imgui.begin_frame(input, sizes, os::steady_ns())) {
+            continue;
+        }
+        claim({0, 0, pixels.x, pixels.y});
         const std::string before = viewer.path();
         viewer.draw();
         if (viewer.path() != before) {
             SDL_SetWindowTitle(window, Line(Printable{viewer.path()}, " - perfring").c_str());
         }
-        imgui.end_frame(input, Box{0, 0, pixels.x, pixels.y});
+        imgui.end_frame(input);
+        imgui.show();
         SDL_GL_SwapWindow(window);
     }
 }
@@ -77,7 +86,7 @@ void open_window(Viewer& viewer) {
                          SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI),
         SDL_DestroyWindow);
     require(window != nullptr, "open a window");
-    SDL_SetWindowMinimumSize(window.get(), 900, 500);
+    SDL_SetWindowMinimumSize(window.get(), 640, 480);
     const std::unique_ptr<void, void (*)(void*)> context(SDL_GL_CreateContext(window.get()),
                                                          SDL_GL_DeleteContext);
     SdlWindow host(window.get());

@@ -45,9 +45,19 @@ std::string_view file_used(const Hitch& hitch) noexcept {
     return call != hitch.stack.end() ? call->file : std::string_view();
 }
 
+std::string_view own_action(std::string_view span) noexcept {
+    if (span == COLLECTION_INFO.name) {
+        return "was collecting the last frame's spans";
+    }
+    return span.find("screenshot") != std::string_view::npos ? "was taking a screenshot"
+                                                             : "was drawing its overlay";
+}
+
 void write_rival(TextWriter& out, const Hitch& hitch, const Culprit& culprit) noexcept {
-    out << (hitch.origin == "system" || hitch.origin == "driver" ? "Not the game: " : "");
-    if (!culprit.thread.empty()) {
+    out << (hitch.origin.empty() || hitch.origin == "game" ? "" : "Not the game: ");
+    if (hitch.origin == "perfring") {
+        out << "a thread of perfring's own";
+    } else if (!culprit.thread.empty()) {
         out << (hitch.origin == "driver" ? "the driver's thread \"" : "The thread \"")
             << short_name(culprit.thread) << '"';
     } else if (!culprit.process.empty()) {
@@ -103,6 +113,10 @@ void write_headline(TextWriter& out, const Hitch& hitch, std::span<const PathInf
     const PathInfo suspect =
         hitch.suspect_path < paths.size() ? paths[hitch.suspect_path] : PathInfo{};
     const bool has_span = hitch.suspect_path != 0 && hitch.suspect_path != UNTRACKED_PATH;
+    if (suspect.kind == SpanKind::profiler && hitch.origin == "perfring") {
+        out << "Not the game: perfring " << own_action(suspect.name);
+        return;
+    }
     if (!hitch.function.empty()) {
         out << short_name(hitch.function);
     } else if (has_span && suspect.frame_thread) {

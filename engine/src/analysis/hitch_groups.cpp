@@ -31,9 +31,18 @@ std::string_view commonest(const std::array<std::uint32_t, N>& counts,
 } // namespace
 
 GroupKey group_key(const Hitch& hitch) noexcept {
-    return strikes_anywhere(mechanism_named(hitch.mechanism))
-               ? GroupKey{.mechanism = hitch.mechanism}
-               : GroupKey{hitch.suspect_path, hitch.function, hitch.mechanism};
+    if (strikes_anywhere(mechanism_named(hitch.mechanism))) {
+        return {0, is_perfrings_own(hitch.origin) ? hitch.origin : "", hitch.mechanism};
+    }
+    return {hitch.suspect_path, hitch.function, hitch.mechanism};
+}
+
+std::uint64_t count_perfrings_own(const RunSummary& summary) noexcept {
+    std::uint64_t count = 0;
+    for (const HitchGroup& group : summary.hitch_groups) {
+        count += is_perfrings_own(group.origin) ? group.count : 0;
+    }
+    return count;
 }
 
 bool is_in_group(const Hitch& hitch, const HitchGroup& group, const RunSummary& summary) noexcept {
@@ -88,7 +97,7 @@ void HitchGroups::write_groups(RunSummary& summary) const {
         }
     }
     std::ranges::sort(summary.hitch_groups, {}, [](const HitchGroup& group) {
-        return std::tuple(!is_games_own(group.origin), ~group.lost_ns, group.path, group.function,
+        return std::tuple(rank_of_origin(group.origin), ~group.lost_ns, group.path, group.function,
                           group.mechanism);
     });
 }

@@ -23,10 +23,18 @@ struct GroupKey {
 };
 
 [[nodiscard]] GroupKey group_key(const Hitch& hitch) noexcept;
-/// Whether a group or a hitch of this origin is listed before the others.
 constexpr bool is_games_own(std::string_view origin) noexcept {
     return origin.empty() || origin == "game";
 }
+constexpr bool is_perfrings_own(std::string_view origin) noexcept {
+    return origin == "perfring";
+}
+/// Lists have the game's own groups first, then the driver's and the system's, and perfring's last.
+constexpr int rank_of_origin(std::string_view origin) noexcept {
+    return is_games_own(origin) ? 0 : (is_perfrings_own(origin) ? 2 : 1);
+}
+/// How many of the run's hitches and slowdowns are in groups that perfring itself caused.
+[[nodiscard]] std::uint64_t count_perfrings_own(const RunSummary& summary) noexcept;
 /// Whether `hitch` was counted in `group`, which is one of the summary's.
 [[nodiscard]] bool is_in_group(const Hitch& hitch, const HitchGroup& group,
                                const RunSummary& summary) noexcept;

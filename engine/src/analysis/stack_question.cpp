@@ -77,6 +77,11 @@ void apply_stack(HitchRecord& record, const StackAnswer& answer) noexcept {
     if (finding.cause == Cause::io && answer.call == StackAnswer::Call::sleep_or_lock) {
         finding.cause = Cause::blocked;
     }
+    if (finding.is_own_work && answer.origin != Origin::system) {
+        // Whichever thread it waited for, or lost its core to, was drawing the overlay.
+        finding.origin = answer.origin ? Origin::perfring : finding.origin;
+        return;
+    }
     finding.cause = answer.cause.value_or(finding.cause);
     finding.origin = answer.origin.value_or(finding.origin);
     finding.mechanism = answer.mechanism != Mechanism::none ? answer.mechanism : finding.mechanism;

@@ -51,6 +51,24 @@ const PathChange* frame_thread_suspect(const Evidence& evidence) noexcept {
     return suspect;
 }
 
+/// The span of perfring's own that grew most, if together they account for the hitch. Otherwise
+/// `largest`, which grew most of all spans.
+const PathChange* own_work_or(const Evidence& evidence, const PathChange* largest) noexcept {
+    const PathChange* own = nullptr;
+    std::uint64_t own_growth_ns = 0;
+    for (const PathChange& change : evidence.changes) {
+        const PathInfo& path = evidence.paths[change.path];
+        if (path.kind == SpanKind::profiler && path.frame_thread && growth_of(change) > 0) {
+            own_growth_ns += growth_of(change);
+            own = own == nullptr || growth_of(change) > growth_of(*own) ? &change : own;
+        }
+    }
+    // A missed vsync makes the wait grow by more than the work that caused it.
+    const bool is_wait = largest != nullptr && evidence.paths[largest->path].idle;
+    return own != nullptr && own_growth_ns >= extra_ns(evidence) / (is_wait ? 4 : 2) ? own
+                                                                                     : largest;
+}
+
 Cause cause_of_wait(const Evidence& evidence) noexcept {
     const bool gpu_grew =
         evidence.gpu_ns && evidence.typical_gpu_ns &&
@@ -212,6 +230,11 @@ void find_cause(Finding& finding, const Evidence& evidence) noexcept {
     };
     const Cause cause = finding.cause = cause_of_work(evidence, own);
     const std::uint64_t held_ns = growth_of(own);
+    if (path.kind == SpanKind::profiler) {
+        // It waits only for the driver, whatever the game's other threads were doing.
+        finding.is_own_work = true;
+        return;
+    }
     if (path.kind == SpanKind::join) {
         finding.cause = cause == Cause::preempted ? cause : Cause::blocked;
         if (!try_to_blame(time_during(evidence, own.path), held_ns / 4, true)) {
@@ -271,7 +294,7 @@ Finding explain(const Evidence& evidence) noexcept {
     Finding finding{.lost_spans = evidence.frame.spans_dropped != 0,
                     .gpu_ns = evidence.gpu_ns.value_or(0),
                     .typical_gpu_ns = evidence.typical_gpu_ns.value_or(0)};
-    if (const PathChange* const suspect = frame_thread_suspect(evidence)) {
+    if (const PathChange* const suspect = own_work_or(evidence, frame_thread_suspect(evidence))) {
         finding.suspect = *suspect;
         find_cause(finding, evidence);
         finding.origin = origin_of(finding, evidence.paths[finding.suspect.path]);

@@ -5,6 +5,7 @@
 #include "base/ids.hpp"
 #include "model/frame_copy.hpp"
 #include "model/function_profile.hpp"
+#include "model/run_outline.hpp"
 
 #include <memory>
 #include <optional>
@@ -26,6 +27,8 @@ struct CaptureData {
     NameTable names{};
     /// Only in a full capture of a game that has stacks.
     std::shared_ptr<const FunctionProfile> profile{};
+    /// Only in a full capture of a running game.
+    std::unique_ptr<RunOutline> outline{};
 
     /// Owns all that the frames and hitches point to. Only whoever filled it in knows its type.
     std::shared_ptr<void> storage{};

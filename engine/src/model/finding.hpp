@@ -77,6 +77,7 @@ struct Finding {
     bool is_first_run = false;    ///< the suspect had never run before
     bool lost_spans = false;      ///< the frame dropped spans, so the true suspect may be missing
     bool was_catching_up = false; ///< the next frame made more calls, as a fixed time step does
+    bool is_own_work = false;     ///< the suspect is a span of perfring's own
     std::uint64_t gpu_ns = 0;
     std::uint64_t typical_gpu_ns = 0;
     Mechanism mechanism = Mechanism::none;

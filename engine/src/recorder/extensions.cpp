@@ -22,6 +22,12 @@ FrameSink* subscribe(Profiler& profiler, std::string_view name, SinkMaker make) 
     });
 }
 
+bool capture_a_slice(const Profiler& profiler, Capture& into, std::size_t most_bytes) {
+    Recorder* const recorder = recorder_of(profiler);
+    return recorder == nullptr ||
+           recorder->history().capture(data_of(into), CaptureDetail::full, most_bytes);
+}
+
 void set_refresh_rate(Profiler& profiler, unsigned hertz) noexcept {
     if (Recorder* const recorder = recorder_of(profiler)) {
         recorder->meter().refresh_ns.store(hertz != 0 ? NS_PER_SECOND / hertz : 0);

@@ -25,6 +25,10 @@ using SinkMaker = std::unique_ptr<FrameSink> (*)(const RunSource& run);
 /// Null if the Profiler records nothing.
 [[nodiscard]] FrameSink* subscribe(Profiler& profiler, std::string_view name, SinkMaker make);
 
+/// Any thread. Copies about `most_bytes` more of the run into a full capture. The first capture is
+/// megabytes, and this spreads it over several frames. Use `into` only once it has returned true.
+[[nodiscard]] bool capture_a_slice(const Profiler& profiler, Capture& into, std::size_t most_bytes);
+
 /// Any thread. An inferred budget snaps to the display's refresh rate. 0 means that it is not
 /// known.
 void set_refresh_rate(Profiler& profiler, unsigned hertz) noexcept;

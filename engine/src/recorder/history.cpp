@@ -61,6 +61,7 @@ void History::add_frame(const FrameRecord& frame, const ThreadActivity& activity
     collector_.threads.name_frame_thread(this_thread().name);
     frames_.push(frame, activity, ended_ns);
     totals_.add(frame);
+    outline_.add(frame);
     if (frame.status == FrameStatus::hitch) {
         hitches_.add_context(frame.frame, {state_.values, texts});
     }

@@ -58,7 +58,10 @@ public:
                       std::span<const GpuPass> passes) noexcept;
     void set_display(std::string_view gpu, std::uint32_t width, std::uint32_t height) noexcept;
     void set_state(std::string_view key, std::string_view value) noexcept;
-    void capture(CaptureData& into, CaptureDetail detail) const;
+    /// False if a full capture stopped after about `most_bytes`. It must not be used then, but the
+    /// next call goes on from there.
+    bool capture(CaptureData& into, CaptureDetail detail,
+                 std::uint64_t most_bytes = UINT64_MAX) const;
     /// The run's summary alone, once no more frames can come.
     [[nodiscard]] RunSummary final_summary() const;
 
@@ -102,6 +105,7 @@ private:
     FrameStore frames_;
     PerfRing ring_;
     RunTotals totals_;
+    RunOutline outline_;
     HitchTracker hitches_;
     StackLink stacks_;
     GpuInbox gpu_inbox_;

@@ -7,10 +7,17 @@
 #include "recorder/history.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <utility>
 
 namespace perfring::detail {
+
+namespace {
+
+std::uint64_t bytes_of(const FrameRecord& frame) noexcept {
+    return sizeof(FrameCopy) + detail_words(frame) * sizeof(std::uint64_t);
+}
+
+} // namespace
 
 /// A copy of a frame that has its detail in memory of its own.
 struct OwnedFrame {
@@ -68,10 +75,15 @@ struct OwnedHitchAndFrames {
 
 /// What a live Capture points into.
 struct History::CaptureStorage {
-    std::deque<OwnedFrame> frames;
+    std::vector<std::unique_ptr<OwnedFrame>> frames;
     std::array<std::unique_ptr<OwnedHitchAndFrames>, HitchLog::SLOTS> hitches;
     OwnedHitch latest_hitch;
     std::vector<std::uint64_t> scratch;
+    std::uint64_t bytes_left = 0; ///< that this capture may still copy
+
+    void count_copy(const FrameRecord& frame) noexcept {
+        bytes_left = excess(bytes_left, bytes_of(frame));
+    }
 };
 
 void History::write_summary(RunSummary& summary, CaptureDetail detail) const {
@@ -116,22 +128,32 @@ void History::capture_frames(CaptureData& into, CaptureStorage& storage) const {
     const bool full = into.detail == CaptureDetail::full;
     const std::uint64_t last = into.summary.frames;
     const std::size_t wanted = full ? frames_.ring_frames() : RECENT_FRAMES;
-    storage.frames.resize(full ? std::min<std::uint64_t>(wanted, last) : wanted);
+    storage.frames.resize(wanted);
+    // A brief capture takes all of its room at once, so that a HUD soon stops allocating.
+    for (std::size_t index = 0; !full && !storage.frames.back(); ++index) {
+        storage.frames[index] = std::make_unique<OwnedFrame>();
+    }
     into.frames.reserve(full ? 0 : wanted);
     into.frames.clear();
     std::unique_lock lock(reader_mutex_);
-    for (std::uint64_t frame = excess(last, wanted) + 1; frame <= last; ++frame) {
+    for (std::uint64_t frame = excess(last, wanted) + 1; frame <= last && storage.bytes_left != 0;
+         ++frame) {
         if (!frames_.has(frame)) {
             // The ring turned over meanwhile, and what is kept must be contiguous.
             into.frames.clear();
             continue;
         }
-        OwnedFrame& slot = storage.frames[(frame - 1) % wanted];
+        std::unique_ptr<OwnedFrame>& place = storage.frames[(frame - 1) % wanted];
+        if (!place) {
+            place = std::make_unique<OwnedFrame>();
+        }
+        OwnedFrame& slot = *place;
         const StoredFrame& stored = frames_.at(frame);
         const bool changed = slot.revision != stored.revision;
         if (changed) {
             slot.assign(stored.record(), into.names, full);
             slot.revision = stored.revision;
+            storage.count_copy(stored.record());
         }
         into.frames.push_back(slot.copy.record());
         if (changed || frame % 256 == 0) {
@@ -145,7 +167,7 @@ void History::capture_hitches(CaptureData& into, CaptureStorage& storage) const 
     // One that ended after the summary was taken is left for the next capture.
     const HitchSerial last{into.summary.hitches + into.summary.slowdowns + into.summary.pauses +
                            into.summary.startup_hitches};
-    for (std::size_t index = 0; index < HitchLog::SLOTS; ++index) {
+    for (std::size_t index = 0; index < HitchLog::SLOTS && storage.bytes_left != 0; ++index) {
         const std::scoped_lock lock(reader_mutex_);
         const KeptHitch& kept = hitches_.log().slots()[index];
         if (kept.serial == HitchSerial::none || kept.serial > last) {
@@ -155,12 +177,19 @@ void History::capture_hitches(CaptureData& into, CaptureStorage& storage) const 
         if (!slot) {
             slot = std::make_unique<OwnedHitchAndFrames>();
         }
+        const bool changed = slot->hitch.revision != kept.revision;
         into.hitches.push_back(slot->update(kept, names_.paths, into.names));
+        if (changed) {
+            storage.bytes_left = excess(storage.bytes_left, sizeof(OwnedHitch));
+            for (const FrameRecord& frame : into.hitches.back().frames) {
+                storage.count_copy(frame);
+            }
+        }
     }
     std::ranges::sort(into.hitches, {}, &Hitch::frame);
 }
 
-void History::capture(CaptureData& into, CaptureDetail detail) const {
+bool History::capture(CaptureData& into, CaptureDetail detail, std::uint64_t most_bytes) const {
     const OwnAllocations own;
     if (into.generation != shared_.generation() || into.detail != detail) {
         into = {.storage = std::make_shared<CaptureStorage>(),
@@ -169,6 +198,7 @@ void History::capture(CaptureData& into, CaptureDetail detail) const {
         into.paths.reserve(collector_.names.paths.size());
         into.threads.reserve(ThreadTable::CAPACITY);
         into.hitches.reserve(HitchLog::SLOTS);
+        into.outline = detail == CaptureDetail::full ? std::make_unique<RunOutline>() : nullptr;
     }
     CaptureStorage& storage = *static_cast<CaptureStorage*>(into.storage.get());
     const bool full = detail == CaptureDetail::full;
@@ -176,8 +206,13 @@ void History::capture(CaptureData& into, CaptureDetail detail) const {
     {
         const std::scoped_lock lock(reader_mutex_);
         write_summary(into.summary, detail);
+        // It must gain on the game, which adds a frame between one call and the next.
+        const std::uint64_t newest_bytes =
+            frames_.has(frames_.newest()) ? bytes_of(frames_.at(frames_.newest()).record()) : 0;
+        storage.bytes_left = std::max(most_bytes, 4 * newest_bytes);
         if (full) {
             into.details = details_;
+            *into.outline = outline_;
         } else if (const KeptHitch* const latest = hitches_.log().latest()) {
             into.hitches.push_back(storage.latest_hitch.update(*latest, names_.paths));
         }
@@ -185,6 +220,11 @@ void History::capture(CaptureData& into, CaptureDetail detail) const {
     capture_frames(into, storage);
     if (full) {
         capture_hitches(into, storage);
+        if (storage.bytes_left == 0) {
+            into.frames.clear();
+            into.hitches.clear();
+            return false;
+        }
         if (const std::shared_ptr<StackSource>& source = stacks_.source()) {
             source->update_profile(into.profile);
         }
@@ -203,6 +243,7 @@ void History::capture(CaptureData& into, CaptureDetail detail) const {
     into.threads.assign(names_.threads.begin(), names_.threads.end());
     into.names = {into.paths, into.threads, names_.ticks_per_second};
     into.summary.paths.resize(full ? names_.paths.size() : 0);
+    return true;
 }
 
 } // namespace perfring::detail

@@ -1,5 +1,6 @@
 #include "report/headline.hpp"
 
+#include "analysis/hitch_groups.hpp"
 #include "model/hitch_record.hpp"
 #include "report/words.hpp"
 
@@ -30,7 +31,12 @@ std::string finding(const Capture& capture) {
         text << " and " << Count{run.slowdowns, "slowdown", "slowdowns"};
     }
     text << " in " << duration_text(run.frame.total_ns).view();
-    const auto worst = std::ranges::max_element(run.hitch_groups, {}, &HitchGroup::worst_ns);
+    if (const std::uint64_t own = count_perfrings_own(run); own != 0) {
+        text << ", " << Grouped{own} << " caused by perfring";
+    }
+    const auto worst = std::ranges::max_element(run.hitch_groups, {}, [](const HitchGroup& group) {
+        return std::pair(!is_perfrings_own(group.origin), group.worst_ns);
+    });
     if (worst != run.hitch_groups.end()) {
         text << "; worst " << Ms{worst->worst_ns} << " ms at frame " << worst->worst_frame;
     }

@@ -5,6 +5,7 @@
 #include "budget/words.hpp"
 #include "model/hitch_record.hpp"
 #include "os/system.hpp"
+#include "report/games_heap.hpp"
 
 #include <algorithm>
 
@@ -36,9 +37,7 @@ constexpr std::array<Series, 11> SERIES = {{
     {"heap", Source::heap, Measure::bytes, UNCOUNTED,
      [](const HeapCounts& heap) { return std::optional(heap.live_bytes); }},
     {"heap:game", Source::heap, Measure::bytes, UNCOUNTED,
-     [](const HeapCounts& heap) {
-         return std::optional(excess(heap.live_bytes, heap.profiler_bytes));
-     }},
+     [](const HeapCounts& heap) { return std::optional(games_bytes(heap)); }},
     {"tag:", Source::tag, Measure::bytes, "no heap snapshot after the warm-up has that tag"},
     {"hitches", Source::hitches, Measure::count, ""},
 }};

@@ -38,7 +38,7 @@ std::vector<SuspectTotal> SuspectTotals::ranked() const {
     const auto totals = std::views::values(totals_);
     std::vector<SuspectTotal> all(totals.begin(), totals.end());
     std::ranges::stable_sort(all, {}, [](const SuspectTotal& total) {
-        return std::tuple(!is_games_own(total.origin), ~total.lost_ns,
+        return std::tuple(rank_of_origin(total.origin), ~total.lost_ns,
                           std::string_view(total.text));
     });
     return all;

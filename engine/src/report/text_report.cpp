@@ -2,6 +2,7 @@
 
 #include "base/tags.hpp"
 #include "report/figures.hpp"
+#include "report/games_heap.hpp"
 #include "report/headline.hpp"
 #include "report/text_table.hpp"
 #include "report/words.hpp"
@@ -61,8 +62,8 @@ std::string heap_section(const Capture& capture) {
     Line text;
     if (!capture.heap_snapshots().empty()) {
         const HeapSnapshot& last = capture.heap_snapshots().back();
-        text << "\nHeap at frame " << last.frame << ": " << Bytes{last.live_bytes} << ", peak "
-             << Bytes{last.peak_bytes} << '\n';
+        text << "\nHeap at frame " << last.frame << ": " << Bytes{games_heap(last).live_bytes}
+             << "\n  " << own_memory_text(last) << '\n';
     }
     for (const HeapGrowth& growth : capture.summary().heap_growth) {
         write_growth(text << "  Possible leak: ", growth);
@@ -111,19 +112,19 @@ std::string playtest_report(const SuspectTotals& suspects, std::size_t run_count
 }
 
 std::string heap_report(const HeapSnapshot& from, const HeapSnapshot& to) {
+    const HeapSnapshot games = games_heap(to);
     TextTable held("rrrrll", {"live", "blocks", "peak", "allocations", "class", "tag"});
-    for (const TagRow& row : to.tags) {
+    for (const TagRow& row : games.tags) {
         held.add(Word(Bytes{row.live_bytes}), Word(Grouped{row.live_blocks}),
                  Word(Bytes{row.peak_bytes}), Word(Grouped{row.allocs}), class_name(row.tag_class),
                  Line(Printable{row.name}));
     }
-    std::string text = join_text("At frame ", to.frame, ": ", Bytes{to.live_bytes}, ", peak ",
-                                 Bytes{to.peak_bytes}, '\n') +
-                       held.text();
+    std::string text = join_text("At frame ", to.frame, ": ", Bytes{games.live_bytes}, '\n') +
+                       held.text() + own_memory_text(to) + '\n';
     if (from.frame == to.frame) {
         return text;
     }
-    const HeapDiff diff = from.diff(to);
+    const HeapDiff diff = games_heap(from).diff(games);
     TextTable changed("rrll", {"change", "blocks", "class", "tag"});
     for (const TagDelta& delta : diff.tags) {
         changed.add(Word(ByteChange{delta.bytes}),

@@ -84,7 +84,7 @@ void write_pattern(TextWriter& out, const HitchGroup& group) noexcept {
         out << ", first run only";
     }
     if (!is_games_own(group.origin)) {
-        out << ", not the game";
+        out << (is_perfrings_own(group.origin) ? ", perfring's own" : ", not the game");
     }
 }
 
@@ -114,10 +114,13 @@ std::string advice_text(const Hitch& hitch) {
     return hitch.advice.empty() ? "" : join_text("Try: ", hitch.advice, '.');
 }
 
+Word clock_text(std::uint64_t ns) noexcept {
+    const std::uint64_t seconds = ns / NS_PER_SECOND;
+    return Word(seconds / 60, seconds % 60 < 10 ? ":0" : ":", seconds % 60);
+}
+
 Word size_and_time(const Hitch& hitch) noexcept {
-    const std::uint64_t at_s = hitch.start_ns / NS_PER_SECOND;
-    return Word(duration_text(hitch.frame_ns), " at ", at_s / 60, at_s % 60 < 10 ? ":0" : ":",
-                at_s % 60);
+    return Word(duration_text(hitch.frame_ns), " at ", clock_text(hitch.start_ns));
 }
 
 std::string verdict_lines(const Hitch& hitch, std::string_view indent) {

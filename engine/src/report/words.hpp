@@ -46,6 +46,8 @@ void write_pattern(TextWriter& out, const HitchGroup& group) noexcept;
 void write_place(TextWriter& out, const Hitch& hitch) noexcept;
 /// "Try: read it on a worker, or while loading.", or empty. It is printable.
 std::string advice_text(const Hitch& hitch);
+/// "1:20", for a time since the run began.
+Word clock_text(std::uint64_t ns) noexcept;
 /// "71 ms at 1:20"
 Word size_and_time(const Hitch& hitch) noexcept;
 /// The headline, and under it the place, the advice and the sentence. Each line starts with

@@ -19,6 +19,8 @@ constexpr std::uint64_t POLL_NS = 5 * NS_PER_MS;
 constexpr std::uint64_t UNTIL_ALARM_NS = NS_PER_SECOND;
 /// While the watcher is alert, it wakes this often.
 constexpr std::uint64_t ALERT_GAP_NS = 2 * NS_PER_MS;
+/// Moving the alarm costs more than it saves, around a wait that is shorter than this.
+constexpr std::uint64_t BRIEF_WAIT_NS = 2 * NS_PER_MS;
 /// A place is the usual wait once healthy frames have ended there this many times more than not.
 constexpr unsigned USUAL_VOTES = 4;
 
@@ -59,6 +61,8 @@ void FrameWatcher::watch(const StackSource::Frame& frame) noexcept {
     stack_top_.store(thread.stack_top, std::memory_order_release);
     start_ns_.store(frame.start_ns, std::memory_order_release);
     is_put_off_.store(false, std::memory_order_relaxed);
+    waits_ = 0;
+    waited_ns_ = 0;
     set_alarm(frame.start_ns + look_after_ns, frame.start_ns + long_ns);
     worker_.wake();
 }
@@ -69,7 +73,8 @@ void FrameWatcher::set_alarm(std::uint64_t at_ns, std::uint64_t then_ns) const n
 
 void FrameWatcher::put_off_look() noexcept {
     const std::uint64_t now_ns = frame_thread_waits.began_ns.load();
-    if (start_ns_.load() != 0 && now_ns < long_at_ns_.load() && now_ns >= alert_until_ns_.load()) {
+    if (start_ns_.load() != 0 && now_ns < long_at_ns_.load() && now_ns >= alert_until_ns_.load() &&
+        !was_wait_brief_[waits_ % was_wait_brief_.size()]) {
         is_put_off_.store(true, std::memory_order_relaxed);
         set_alarm(long_at_ns_.load(), due_ns_.load());
     }
@@ -77,8 +82,10 @@ void FrameWatcher::put_off_look() noexcept {
 
 void FrameWatcher::bring_back_look() noexcept {
     const std::uint64_t start_ns = start_ns_.load();
-    const std::uint64_t at_ns =
-        start_ns + frame_thread_waits.waited_ns.load() + look_after_ns_.load();
+    const std::uint64_t before_ns = std::exchange(waited_ns_, frame_thread_waits.waited_ns.load());
+    was_wait_brief_[waits_++ % was_wait_brief_.size()] =
+        excess(waited_ns_, before_ns) < BRIEF_WAIT_NS;
+    const std::uint64_t at_ns = start_ns + waited_ns_ + look_after_ns_.load();
     // After the frame's last wait the alarm is about to ring anyway, so it is left as it is.
     if (is_put_off_.exchange(false, std::memory_order_relaxed) && start_ns != 0 &&
         at_ns + 2 * LEAST_GAP_NS < long_at_ns_.load()) {
@@ -114,9 +121,11 @@ std::uint64_t FrameWatcher::step(const WatchedFrame& frame, Seen& seen) noexcept
     seen.was_late = now_ns >= frame.due_ns;
     // While it is alert, no wait is trusted to be the end of the frame's work.
     const bool is_alert = now_ns < alert_until_ns_.load();
-    const std::uint64_t rest_ns = is_alert        ? ALERT_GAP_NS
-                                  : seen.was_long ? excess(frame.due_ns, now_ns)
-                                                  : UNTIL_ALARM_NS;
+    const bool expects_brief_wait = in_wait && !is_put_off_.load(std::memory_order_relaxed);
+    const std::uint64_t rest_ns = is_alert             ? ALERT_GAP_NS
+                                  : seen.was_long      ? excess(frame.due_ns, now_ns)
+                                  : expects_brief_wait ? frame.long_at_ns - now_ns
+                                                       : UNTIL_ALARM_NS;
     // A small hitch in a wait is nearly over by the time that it is late, so the look starts
     // sooner.
     const bool is_wait_at_fault =

@@ -5,6 +5,8 @@
 #include "stacks/alarm.hpp"
 #include "stacks/close_look.hpp"
 
+#include <bitset>
+
 namespace perfring::detail::stacks {
 
 /// Decides when to take a CloseLook: if a frame's work has not reached its wait in the usual time,
@@ -86,6 +88,10 @@ private:
     std::atomic<std::uint64_t> looking_start_ns_ = 0;
     std::atomic<std::uint64_t> frames_missed_ = 0;
     std::atomic<bool> is_put_off_ = false;
+    // For the frame thread: its waits in this frame, and for each, whether it was brief last time.
+    unsigned waits_ = 0;
+    std::uint64_t waited_ns_ = 0;
+    std::bitset<4> was_wait_brief_;
     ThreadSampler::Place usual_wait_{};
     unsigned usual_wait_votes_ = 0;
     os::Worker worker_;

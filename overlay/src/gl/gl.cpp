@@ -81,7 +81,6 @@ Outcome Gl::check() {
     }
     has_old_features = is_compatible(*this);
     has_query_buffers = version >= "4.4" || window.has_gl_extension("GL_ARB_query_buffer_object");
-    is_software = text(GL_RENDERER).starts_with("llvmpipe");
     return {};
 }
 
@@ -124,10 +123,9 @@ PlainGlState::~PlainGlState() {
     gl_.state.colour_mask(0, colour_mask_[0], colour_mask_[1], colour_mask_[2], colour_mask_[3]);
 }
 
-void set_scissor(const Gl& gl, const Box& box, ImVec2 pixels) noexcept {
-    const auto [left, top, width, height] = pixel_rectangle(box);
+void set_scissor(const Gl& gl, const Box& box) noexcept {
     gl.state.enable(GL_SCISSOR_TEST);
-    gl.state.scissor(left, static_cast<int>(pixels.y) - top - height, width, height);
+    std::apply(gl.state.scissor, pixel_rectangle(box));
 }
 
 } // namespace perfring::detail

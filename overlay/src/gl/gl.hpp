@@ -25,7 +25,7 @@ struct Gl {
     std::string_view version = text(GL_VERSION); ///< such as "4.5 (Core Profile) Mesa"
     bool has_old_features = false;               ///< those that the core profile leaves out
     bool has_query_buffers = false;
-    bool is_software = false;
+    bool is_software = text(GL_RENDERER).starts_with("llvmpipe");
 };
 
 /// For its scope, puts whatever could spoil drawing or reading at its default, with the window as
@@ -44,7 +44,7 @@ private:
     std::array<bool, 21> enabled_{};
 };
 
-/// Limits drawing to a box. OpenGL counts rows from the bottom, so it needs the window's size.
-void set_scissor(const Gl& gl, const Box& box, ImVec2 pixels) noexcept;
+/// Limits drawing to a box on the layer, whose first row is its top.
+void set_scissor(const Gl& gl, const Box& box) noexcept;
 
 } // namespace perfring::detail

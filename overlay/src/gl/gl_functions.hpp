@@ -51,6 +51,7 @@ struct GlStateFunctions {
     GlFunction<void, float, float, float, float> clear_colour = find("glClearColor");
     GlFunction<void, GLenum> clear = find("glClear");
     GlFunction<void> flush = find("glFlush");
+    GlFunction<void> finish = find("glFinish");
 };
 
 struct GlBufferFunctions {
@@ -66,12 +67,22 @@ struct GlBufferFunctions {
         find("glReadPixels");
 };
 
+struct GlFramebufferFunctions {
+    GlLoader find;
+    GlFunction<void, GLsizei, GLuint*> generate = find("glGenFramebuffers");
+    GlFunction<void, GLsizei, const GLuint*> destroy = find("glDeleteFramebuffers");
+    GlFunction<void, GLenum, GLenum, GLenum, GLuint, GLint> attach = find("glFramebufferTexture2D");
+    GlFunction<void, GLint, GLint, GLint, GLint, GLint, GLint, GLint, GLint, GLenum, GLenum> blit =
+        find("glBlitFramebuffer");
+};
+
 struct GlQueryFunctions {
     GlLoader find;
     GlFunction<void, GLsizei, GLuint*> generate = find("glGenQueries");
     GlFunction<void, GLsizei, const GLuint*> destroy = find("glDeleteQueries");
     GlFunction<void, GLuint, GLenum> counter = find("glQueryCounter");
     GlFunction<void, GLuint, GLenum, std::uint64_t*> get = find("glGetQueryObjectui64v");
+    GlFunction<void, GLenum, std::uint64_t*> get_time = find("glGetInteger64v");
 };
 
 struct GlTextureFunctions {
@@ -82,6 +93,8 @@ struct GlTextureFunctions {
     GlFunction<GLboolean, GLuint> exists = find("glIsTexture");
     GlFunction<void, GLenum, GLint, GLint, GLsizei, GLsizei, GLint, GLenum, GLenum, const void*>
         set_image = find("glTexImage2D");
+    GlFunction<void, GLenum, GLint, GLint, GLint, GLsizei, GLsizei, GLenum, GLenum, const void*>
+        set_part = find("glTexSubImage2D");
     GlFunction<void, GLenum, GLenum, GLint> set = find("glTexParameteri");
     GlFunction<void, GLenum, GLint, GLenum, GLint*> get = find("glGetTexLevelParameteriv");
 };

@@ -1,20 +1,7 @@
 #include "gl/gl_painter.hpp"
 
-#include <tuple>
-
 namespace perfring::detail {
 namespace {
-
-/// The state must be plain.
-void clear_box(const Gl& gl, const Box& box, ImVec2 pixels, ImVec4 colour) noexcept {
-    std::array<float, 4> rgba{};
-    gl.state.get_floats(GL_COLOR_CLEAR_VALUE, rgba.data());
-    set_scissor(gl, box, pixels);
-    // Not glClearBuffer, which Mesa ignores on an off-screen window.
-    gl.state.clear_colour(colour.x, colour.y, colour.z, 1);
-    gl.state.clear(GL_COLOR_BUFFER_BIT);
-    std::apply(gl.state.clear_colour, rgba);
-}
 
 Screenshot empty_screenshot(ImVec2 size) noexcept {
     return {static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y), {}, true};
@@ -33,6 +20,9 @@ void read_back_buffer(const Gl& gl, const Screenshot& size, void* into) noexcept
 
 Outcome GlPainter::start(Profiler* profiler) {
     Outcome outcome = gl_.check();
+    if (outcome && (!textures_.is_supported() || !layer_.is_supported())) {
+        return {"the driver lacks part of OpenGL 3.0"};
+    }
     outcome = outcome ? triangles_.start() : outcome;
     if (outcome && profiler != nullptr &&
         (gl_.version >= "3.3" || gl_.window.has_gl_extension("GL_ARB_timer_query"))) {
@@ -53,20 +43,26 @@ bool GlPainter::is_usable() const noexcept {
 void GlPainter::game_has_drawn() noexcept {
     if (timer_) {
         timer_->end_frame();
+        timer_->deliver_ready();
     }
+}
+
+void GlPainter::finish() noexcept {
+    if (timer_) {
+        timer_->end_frame();
+    }
+    gl_.state.finish();
 }
 
 Texture GlPainter::replace_texture(Texture old, const void* rgba, int width, int height) {
     const PlainGlState plain(gl_);
-    return triangles_.replace_texture(old, rgba, width, height);
+    textures_.destroy(old);
+    return rgba != nullptr ? textures_.make(rgba, width, height) : 0;
 }
 
-void GlPainter::paint(const ImDrawData& data, const std::optional<Box>& background) {
+void GlPainter::update_texture(Texture texture, const void* rgba, int first_row, int rows) {
     const PlainGlState plain(gl_);
-    if (background) {
-        clear_box(gl_, *background, data.DisplaySize, ImColor(packed(SURFACE)));
-    }
-    triangles_.draw(data);
+    textures_.update(texture, rgba, first_row, rows);
 }
 
 Screenshot GlPainter::read_window() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gl/gl_triangles.hpp"
+#include "gl/gl_layer.hpp"
 #include "gl/gpu_timer.hpp"
 
 namespace perfring::detail {
@@ -19,17 +19,28 @@ public:
     [[nodiscard]] bool is_usable() const noexcept override;
     [[nodiscard]] ImVec2 pixels() const noexcept override { return gl_.window.gl_pixels(); }
     [[nodiscard]] std::string name() const override { return std::string(gl_.text(GL_RENDERER)); }
-    [[nodiscard]] bool is_software() const noexcept override { return gl_.is_software; }
     void game_has_drawn() noexcept override;
+    [[nodiscard]] bool draws_on_the_cpu() const noexcept override { return gl_.is_software; }
+    void finish() noexcept override;
     Texture replace_texture(Texture old, const void* rgba, int width, int height) override;
-    void paint(const ImDrawData& data, const std::optional<Box>& background) override;
+    void update_texture(Texture texture, const void* rgba, int first_row, int rows) override;
+    [[nodiscard]] bool keep_layer(ImVec2 pixels) override { return layer_.keep(pixels); }
+    void load_layer(const Box& box, const std::uint32_t* argb) override { layer_.load(box, argb); }
+    void paint_layer(const ImDrawData& data, std::span<const Box> boxes, const Box& rows) override {
+        layer_.paint(data, boxes, rows);
+    }
+    void show_layer(std::span<const Box> boxes, ImVec2 pixels) override {
+        layer_.show(boxes, pixels);
+    }
     [[nodiscard]] Screenshot read_window() override;
     [[nodiscard]] Screenshot start_reading() override;
     void continue_reading(Screenshot& screenshot, std::size_t most_bytes) noexcept override;
 
 private:
     mutable Gl gl_; // is_usable() forgets a context that it finds to be gone
-    GlTriangles triangles_{gl_};
+    GlTextures textures_{gl_};
+    GlTriangles triangles_{gl_, textures_};
+    GlLayer layer_{gl_, textures_, triangles_};
     std::optional<GpuTimer> timer_;
     GLuint pixel_buffer_ = 0; // from start_reading() until the last slice
 };

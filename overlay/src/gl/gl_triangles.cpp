@@ -54,7 +54,7 @@ public:
         if (owner_.draw_.bind_sampler != nullptr) {
             owner_.draw_.bind_sampler(0, sampler_);
         }
-        owner_.textures_.bind_name(texture_);
+        owner_.textures_.bind(texture_);
         owner_.draw_.active_texture(unit_);
     }
 
@@ -83,7 +83,7 @@ Outcome GlTriangles::start() {
         draw_.blend_function_for = draw_.find("glBlendFuncSeparatei");
         draw_.blend_equation_for = draw_.find("glBlendEquationSeparatei");
     }
-    if (!shaders_.find.has_all || !draw_.find.has_all || !textures_.is_supported()) {
+    if (!shaders_.find.has_all || !draw_.find.has_all) {
         return {"the driver lacks part of OpenGL 3.0"};
     }
     program_ = shaders_.create_program();
@@ -129,11 +129,6 @@ GlTriangles::~GlTriangles() {
     }
 }
 
-Texture GlTriangles::replace_texture(Texture old, const void* rgba, int width, int height) {
-    const KeptState kept(*this);
-    return textures_.replace(old, rgba, width, height);
-}
-
 void GlTriangles::set_blending(bool on, const Blending& how) const noexcept {
     (on ? draw_.enable_for : draw_.disable_for)(GL_BLEND, 0);
     if (draw_.blend_function_for != nullptr) {
@@ -145,50 +140,81 @@ void GlTriangles::set_blending(bool on, const Blending& how) const noexcept {
     }
 }
 
-void GlTriangles::draw_list(const ImDrawList& list, ImVec2 pixels) const noexcept {
-    gl_.buffers.set_data(GL_ARRAY_BUFFER, list.VtxBuffer.size_in_bytes(), list.VtxBuffer.Data,
-                         GL_STREAM_DRAW);
-    gl_.buffers.set_data(GL_ELEMENT_ARRAY_BUFFER, list.IdxBuffer.size_in_bytes(),
-                         list.IdxBuffer.Data, GL_STREAM_DRAW);
-    for (const ImDrawCmd& command : list.CmdBuffer) {
-        const auto point = [&](GLuint attribute, GLint size, GLenum type, std::size_t offset) {
-            draw_.enable_attribute(attribute);
-            draw_.point_attribute(
-                attribute, size, type, type != GL_FLOAT, sizeof(ImDrawVert),
-                recast<const void*>(command.VtxOffset * sizeof(ImDrawVert) + offset));
-        };
-        point(0, 2, GL_FLOAT, offsetof(ImDrawVert, pos));
-        point(1, 2, GL_FLOAT, offsetof(ImDrawVert, uv));
-        point(2, 4, GL_UNSIGNED_BYTE, offsetof(ImDrawVert, col));
-        set_scissor(gl_, clip_of(command), pixels);
-        textures_.bind(texture_of(command));
-        draw_.elements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount),
-                       sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
-                       recast<const void*>(command.IdxOffset * sizeof(ImDrawIdx)));
-    }
-}
-
-void GlTriangles::draw(const ImDrawData& data) noexcept {
-    const KeptState kept(*this);
-    textures_.reload_those_taken();
-    const ImVec2 size = data.DisplaySize;
-    // A game may have flipped clip space with glClipControl, which does not flip the window.
-    const bool is_flipped = gl_.version >= "4.5" && gl_.get(GL_CLIP_ORIGIN) != GL_LOWER_LEFT;
-    const float up = is_flipped ? -1.0F : 1.0F;
+void GlTriangles::set_up(ImVec2 pixels, float up, bool blends) const noexcept {
+    // A game may have flipped clip space with glClipControl, which does not flip the target.
+    up *= gl_.version >= "4.5" && gl_.get(GL_CLIP_ORIGIN) != GL_LOWER_LEFT ? -1.0F : 1.0F;
     shaders_.use_program(program_);
-    shaders_.set_uniform(transform_, 2 / size.x, -2 * up / size.y, -1, up);
-    draw_.viewport(0, 0, static_cast<GLsizei>(size.x), static_cast<GLsizei>(size.y));
+    shaders_.set_uniform(transform_, 2 / pixels.x, -2 * up / pixels.y, -1, up);
+    draw_.viewport(0, 0, static_cast<GLsizei>(pixels.x), static_cast<GLsizei>(pixels.y));
     draw_.polygon_mode(GL_FRONT_AND_BACK, GL_FILL);
-    set_blending(true, {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA,
-                        GL_FUNC_ADD, GL_FUNC_ADD});
+    set_blending(blends, {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA,
+                          GL_FUNC_ADD, GL_FUNC_ADD});
     if (draw_.bind_sampler != nullptr) {
         draw_.bind_sampler(0, 0);
     }
     draw_.bind_array(array_);
     gl_.buffers.bind(GL_ARRAY_BUFFER, buffers_[0]);
     gl_.buffers.bind(GL_ELEMENT_ARRAY_BUFFER, buffers_[1]);
+}
+
+void GlTriangles::point_at_vertices(std::size_t first) const noexcept {
+    const auto point = [&](GLuint attribute, GLint size, GLenum type, std::size_t offset) {
+        draw_.enable_attribute(attribute);
+        draw_.point_attribute(attribute, size, type, type != GL_FLOAT, sizeof(ImDrawVert),
+                              recast<const void*>(first * sizeof(ImDrawVert) + offset));
+    };
+    point(0, 2, GL_FLOAT, offsetof(ImDrawVert, pos));
+    point(1, 2, GL_FLOAT, offsetof(ImDrawVert, uv));
+    point(2, 4, GL_UNSIGNED_BYTE, offsetof(ImDrawVert, col));
+}
+
+void GlTriangles::draw_list(const ImDrawList& list) const noexcept {
+    gl_.buffers.set_data(GL_ARRAY_BUFFER, list.VtxBuffer.size_in_bytes(), list.VtxBuffer.Data,
+                         GL_STREAM_DRAW);
+    gl_.buffers.set_data(GL_ELEMENT_ARRAY_BUFFER, list.IdxBuffer.size_in_bytes(),
+                         list.IdxBuffer.Data, GL_STREAM_DRAW);
+    for (const ImDrawCmd& command : list.CmdBuffer) {
+        if (command.ElemCount == 0) {
+            continue;
+        }
+        point_at_vertices(command.VtxOffset);
+        set_scissor(gl_, clip_of(command));
+        textures_.bind(GlTextures::name_of(texture_of(command)));
+        draw_.elements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount),
+                       sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+                       recast<const void*>(command.IdxOffset * sizeof(ImDrawIdx)));
+    }
+}
+
+void GlTriangles::draw(const ImDrawData& data) const noexcept {
+    const KeptState kept(*this);
+    set_up(data.DisplaySize, -1, true);
     for (const ImDrawList* const list : lists_of(data)) {
-        draw_list(*list, size);
+        draw_list(*list);
+    }
+}
+
+void GlTriangles::copy(Texture texture, ImVec2 texture_size, std::span<const Box> boxes,
+                       ImVec2 pixels) const noexcept {
+    const KeptState kept(*this);
+    set_up(pixels, 1, false);
+    textures_.bind(GlTextures::name_of(texture));
+    constexpr std::array<std::uint16_t, 6> TWO_TRIANGLES = {0, 1, 2, 2, 1, 3};
+    gl_.buffers.set_data(GL_ELEMENT_ARRAY_BUFFER, sizeof(TWO_TRIANGLES), TWO_TRIANGLES.data(),
+                         GL_STREAM_DRAW);
+    point_at_vertices(0);
+    const auto corner = [&](float x, float y) {
+        ImDrawVert vertex{}; // a game's ImGui may have its fields in another order
+        vertex.pos = {x, y};
+        vertex.uv = {x / texture_size.x, y / texture_size.y};
+        vertex.col = IM_COL32_WHITE;
+        return vertex;
+    };
+    for (const Box& box : boxes) {
+        const std::array corners = {corner(box.left, box.top), corner(box.right, box.top),
+                                    corner(box.left, box.bottom), corner(box.right, box.bottom)};
+        gl_.buffers.set_data(GL_ARRAY_BUFFER, sizeof(corners), corners.data(), GL_STREAM_DRAW);
+        draw_.elements(GL_TRIANGLES, TWO_TRIANGLES.size(), GL_UNSIGNED_SHORT, nullptr);
     }
 }
 

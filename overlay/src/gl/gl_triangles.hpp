@@ -8,16 +8,18 @@ namespace perfring::detail {
 /// or be using it.
 class GlTriangles : NonCopyable {
 public:
-    explicit GlTriangles(const Gl& gl) noexcept : gl_(gl) {}
+    GlTriangles(const Gl& gl, const GlTextures& textures) noexcept : gl_(gl), textures_(textures) {}
     ~GlTriangles();
 
     /// Builds the shader program. Gl::check() must have succeeded.
     Outcome start();
     /// False in a new context that has the old one's address.
     [[nodiscard]] bool has_its_program() const noexcept;
-    /// These need a plain state. The first is as Painter::replace_texture().
-    Texture replace_texture(Texture old, const void* rgba, int width, int height);
-    void draw(const ImDrawData& data) noexcept;
+    /// These need a plain state. The first draws on the layer, which must be bound.
+    void draw(const ImDrawData& data) const noexcept;
+    /// Copies boxes of a texture to the same places in the window.
+    void copy(Texture texture, ImVec2 texture_size, std::span<const Box> boxes,
+              ImVec2 pixels) const noexcept;
 
 private:
     class KeptState;
@@ -26,12 +28,15 @@ private:
 
     /// For the first draw buffer only, since a game may blend each of its buffers differently.
     void set_blending(bool on, const Blending& how) const noexcept;
-    void draw_list(const ImDrawList& list, ImVec2 pixels) const noexcept;
+    /// `up` is 1 if the target's first row is its bottom, and -1 if that is its top.
+    void set_up(ImVec2 pixels, float up, bool blends) const noexcept;
+    void point_at_vertices(std::size_t first) const noexcept;
+    void draw_list(const ImDrawList& list) const noexcept;
 
     const Gl& gl_;
+    const GlTextures& textures_;
     GlShaderFunctions shaders_{gl_.window};
     GlDrawFunctions draw_{gl_.window};
-    GlTextures textures_{gl_};
     GLuint program_ = 0;
     GLint transform_ = 0;
     GLuint array_ = 0;

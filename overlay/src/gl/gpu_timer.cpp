@@ -22,12 +22,9 @@ GpuTimer::~GpuTimer() {
     }
 }
 
-void GpuTimer::stamp(GLuint query) const noexcept {
-    // The software renderer stamps a query at the start of its batch, so the query gets its own.
-    if (gl_.is_software) {
-        gl_.state.flush();
-    }
+void GpuTimer::stamp_pass(GLuint query) const noexcept {
     queries_.counter(query, GL_TIMESTAMP);
+    // The software renderer stamps a query with the time at which its whole batch is done.
     if (gl_.is_software) {
         gl_.state.flush();
     }
@@ -50,7 +47,9 @@ void GpuTimer::begin_frame(std::uint64_t frame) noexcept {
     if (open_ != nullptr) {
         open_->frame = frame;
         open_->pass_count = depth_ = 0;
-        stamp(open_->queries[0]);
+        if (!gl_.is_software) {
+            queries_.counter(open_->queries[0], GL_TIMESTAMP);
+        }
     }
 }
 
@@ -65,7 +64,7 @@ std::uint64_t GpuTimer::begin_pass(std::string_view name) noexcept {
     const std::size_t pass = open_->pass_count++;
     open_->passes[pass] = {.name = name, .depth = depth_++};
     open_->ended[pass] = false;
-    stamp(open_->queries[2 + 2 * pass]);
+    stamp_pass(open_->queries[2 + 2 * pass]);
     return open_->frame * PASSES + pass;
 }
 
@@ -73,17 +72,19 @@ void GpuTimer::end_pass(std::uint64_t token) noexcept {
     const std::size_t pass = token % PASSES;
     if (open_ != nullptr && open_->frame == token / PASSES && pass < open_->pass_count &&
         gl_.is_current()) {
-        stamp(open_->queries[3 + 2 * pass]);
+        stamp_pass(open_->queries[3 + 2 * pass]);
         open_->ended[pass] = true;
         depth_ = open_->passes[pass].depth;
     }
 }
 
 void GpuTimer::deliver(Slot& slot) noexcept {
-    // A GPU gets the first stamp with the first batch of work, but the software renderer gets it
-    // at once, and would count the game's update as its own time.
-    const bool from_first_pass = gl_.is_software && slot.pass_count > 0;
-    const std::uint64_t start = ask(slot.queries[from_first_pass ? 2 : 0], GL_QUERY_RESULT);
+    // A GPU gets the first stamp with the first batch of work. The software renderer would get it
+    // at once, and count the game's update as its own time. It starts at the first pass, or with
+    // none when the frame is handed over.
+    const std::uint64_t start = gl_.is_software && slot.pass_count == 0
+                                    ? slot.handed_over_ns
+                                    : ask(slot.queries[gl_.is_software ? 2 : 0], GL_QUERY_RESULT);
     const std::uint64_t end = ask(slot.queries[1], GL_QUERY_RESULT);
     for (std::size_t pass = 0; pass < slot.pass_count; ++pass) {
         const std::uint64_t from = ask(slot.queries[2 + 2 * pass], GL_QUERY_RESULT);
@@ -98,10 +99,17 @@ void GpuTimer::deliver(Slot& slot) noexcept {
 
 void GpuTimer::end_frame() noexcept {
     offer_.move_to_calling_thread();
-    const Slot* const ended = std::exchange(open_, nullptr);
-    if (ended != nullptr) {
-        stamp(ended->queries[1]);
+    if (Slot* const slot = std::exchange(open_, nullptr)) {
+        just_ended_ = slot;
+        if (gl_.is_software) {
+            queries_.get_time(GL_TIMESTAMP, &slot->handed_over_ns);
+        }
+        queries_.counter(slot->queries[1], GL_TIMESTAMP);
     }
+}
+
+void GpuTimer::deliver_ready() noexcept {
+    const Slot* const ended = std::exchange(just_ended_, nullptr);
     // With a query buffer bound, an answer would go into the game's buffer.
     const GLuint buffer = gl_.has_query_buffers ? gl_.get(GL_QUERY_BUFFER_BINDING) : 0;
     if (buffer != 0) {

@@ -17,8 +17,10 @@ public:
     void begin_frame(std::uint64_t frame) noexcept override;
     std::uint64_t begin_pass(std::string_view name) noexcept override;
     void end_pass(std::uint64_t token) noexcept override;
-    /// Also hands the Profiler whatever has become ready.
+    /// Marks the end of the game's drawing. It does nothing if it has been called in this frame.
     void end_frame() noexcept;
+    /// Hands the Profiler whatever has become ready. Call it once a frame, after end_frame().
+    void deliver_ready() noexcept;
 
 private:
     static constexpr std::size_t FRAMES_IN_FLIGHT = 8;
@@ -32,9 +34,10 @@ private:
         std::array<GpuPass, PASSES> passes{};
         std::array<bool, PASSES> ended{};
         std::size_t pass_count = 0;
+        std::uint64_t handed_over_ns = 0; ///< when its drawing ended, on the GPU's clock
     };
 
-    void stamp(GLuint query) const noexcept;
+    void stamp_pass(GLuint query) const noexcept;
     [[nodiscard]] std::uint64_t ask(GLuint query, GLenum what) const noexcept;
     void deliver(Slot& slot) noexcept;
 
@@ -43,6 +46,7 @@ private:
     Profiler& profiler_;
     std::array<Slot, FRAMES_IN_FLIGHT> slots_{};
     Slot* open_ = nullptr;
+    const Slot* just_ended_ = nullptr;
     std::uint64_t last_frame_ = 0;
     std::uint32_t depth_ = 0;
     GpuSinkOffer offer_{*this};

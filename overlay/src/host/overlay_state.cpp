@@ -4,7 +4,7 @@
 #include "os/own_allocations.hpp"
 #include "os/system.hpp"
 #include "recorder/extensions.hpp"
-#include "ui/draw/font_requests.hpp"
+#include "ui/draw/own_screen.hpp"
 
 namespace perfring::detail {
 namespace {
@@ -12,6 +12,11 @@ namespace {
 constexpr float NOTICE_SECONDS = 3;
 constexpr float READING_SECONDS = 8;
 constexpr float PREVIEW_SECONDS = 1.5F;
+
+/// A click is on what the player saw, so the graphs must not move on in its frame.
+bool is_time_to_capture(Refresh& refresh) noexcept {
+    return refresh.due() && !ImGui::IsMouseClicked(0);
+}
 
 } // namespace
 
@@ -107,6 +112,7 @@ bool OverlayState::respond(const Controls::Response& response) noexcept {
         set_mode(mode_ == OverlayMode::off ? OverlayMode::hud : OverlayMode::off);
     } else {
         set_mode(static_cast<OverlayMode>((static_cast<int>(mode()) + 1) % 3));
+        is_opening_ = mode() == OverlayMode::panel;
     }
     return response.taken;
 }
@@ -121,6 +127,7 @@ void OverlayState::set_mode(OverlayMode mode) noexcept {
     // Whoever opens the panel again wants to see what has happened since.
     if (mode_.exchange(mode) != mode) {
         panel_.resume();
+        is_opening_ = false;
     }
 }
 
@@ -138,6 +145,13 @@ bool OverlayState::has_anything_to_draw() const noexcept {
     const std::scoped_lock lock(mutex_);
     return shown_mode() != OverlayMode::off || notice_.is_up() ||
            (saver != nullptr && saver->stamp() != saves_.stamp);
+}
+
+std::uint64_t OverlayState::revision() const noexcept {
+    const std::scoped_lock lock(mutex_);
+    const std::uint64_t news =
+        notice_.count() + slices_taken_ + (saver != nullptr ? saver->stamp() : 0);
+    return 3 * news + static_cast<unsigned>(shown_mode());
 }
 
 void OverlayState::say_whether_on() noexcept {
@@ -189,17 +203,14 @@ void OverlayState::announce_saves() {
 
 void OverlayState::draw_hud(bool with_notice) {
     const Layout& layout = panel_.layout;
-    FontRequests* const requests = FontRequests::current;
-    if (requests != nullptr &&
-        std::exchange(requests->hud_percent, layout.hud_percent) != layout.hud_percent) {
-        requests->hud_font = nullptr;
-    }
     const ScaledFont font(static_cast<float>(layout.hud_percent) / 100,
-                          requests != nullptr ? requests->hud_font : nullptr);
+                          OwnScreen::current != nullptr ? OwnScreen::current->hud_font : nullptr);
     const bool with_hud = shown_mode() != OverlayMode::off;
     if (with_hud) {
-        profiler_.capture(brief_, CaptureDetail::brief);
-        hud_.draw(brief_, panel_.hud_corner());
+        if (recapture_brief_.due()) {
+            profiler_.capture(brief_, CaptureDetail::brief);
+        }
+        hud_.draw(brief_, panel_.hud_corner(), layout.hud_is_one_line != 0);
     }
     if (with_notice) {
         // Clear of the HUD: above or below it.
@@ -208,40 +219,55 @@ void OverlayState::draw_hud(bool with_notice) {
     }
 }
 
+Capture& OverlayState::own_full_capture() {
+    if (std::exchange(full_is_shared_, false) || !full_) {
+        full_ = std::make_shared<Capture>();
+    }
+    return *full_;
+}
+
+bool OverlayState::continue_opening() {
+    constexpr std::size_t SLICE_BYTES = std::size_t{384} << 10U;
+    if (!is_opening_) {
+        return false;
+    }
+    ++slices_taken_;
+    is_opening_ = !capture_a_slice(profiler_, own_full_capture(), SLICE_BYTES);
+    // The panel's first drawing gets a frame to itself.
+    return true;
+}
+
 void OverlayState::draw_panel() {
-    if (!full_ || !panel_.frozen()) {
-        full_ =
-            !full_ || std::exchange(full_is_shared_, false) ? std::make_shared<Capture>() : full_;
-        profiler_.capture(*full_);
+    if ((!panel_.frozen() && is_time_to_capture(recapture_full_)) || !full_) {
+        profiler_.capture(own_full_capture());
     }
     const Layout before = panel_.layout;
-    const Panel::Requests requests = panel_.draw(*full_);
+    const Panel::Requests requests = panel_.draw(*full_, notice_.message());
     if (requests.budget_ms) {
         profiler_.set_budget_ms(*requests.budget_ms);
     }
     if (requests.save) {
         save();
     }
-    if (before.corner != panel_.layout.corner || before.hud_percent != panel_.layout.hud_percent) {
+    if (before.corner != panel_.layout.corner || before.hud_percent != panel_.layout.hud_percent ||
+        before.hud_is_one_line != panel_.layout.hud_is_one_line) {
         hud_preview_seconds_ = PREVIEW_SECONDS;
     }
     if (hud_preview_seconds_ > 0) {
         hud_preview_seconds_ -= ImGui::GetIO().DeltaTime;
         draw_hud(false);
     }
-    notice_.draw(Corner::bottom_left);
 }
 
-std::optional<Box> OverlayState::draw(bool with_background) {
+void OverlayState::draw() {
     const std::scoped_lock lock(mutex_);
     announce_saves();
-    const bool is_panel = shown_mode() == OverlayMode::panel;
-    panel_.draws_background = with_background;
+    const bool is_panel = shown_mode() == OverlayMode::panel && !continue_opening();
     is_panel ? draw_panel() : draw_hud(true);
+    notice_.count_down();
     if (!is_panel || !ImGui::IsMouseDown(0)) {
         report_layout(layout_file_.save(panel_.layout));
     }
-    return is_panel ? std::optional(panel_.box) : std::nullopt;
 }
 
 void OverlayState::draw_part(OverlayPart part, float height) {
@@ -251,9 +277,9 @@ void OverlayState::draw_part(OverlayPart part, float height) {
     if (!embedded_) {
         embedded_ = std::make_unique<EmbeddedParts>();
     }
-    auto& [parts, capture, imgui_frame] = *embedded_;
+    auto& [parts, capture, recapture, imgui_frame] = *embedded_;
     if (std::exchange(imgui_frame, ImGui::GetFrameCount()) != ImGui::GetFrameCount() &&
-        !parts.frozen() && profiler_.debug_tools()) {
+        !parts.frozen() && profiler_.debug_tools() && is_time_to_capture(recapture)) {
         profiler_.capture(capture);
         parts.update(capture);
     }

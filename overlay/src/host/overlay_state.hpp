@@ -39,13 +39,16 @@ public:
     [[nodiscard]] unsigned hud_percent() const noexcept;
     void set_mode(OverlayMode mode) noexcept;
     void set_budgets(std::span<const Budget> budgets);
-    /// These need an ImGui frame. The first returns where the panel is, if it was drawn.
-    std::optional<Box> draw(bool with_background = true);
+    /// These need an ImGui frame.
+    void draw();
     void draw_part(OverlayPart part, float height);
 
     /// As mode(), but off while debug tools are off.
     [[nodiscard]] OverlayMode shown_mode() const noexcept;
     [[nodiscard]] bool has_anything_to_draw() const noexcept;
+    /// It changes when there is something to show at once: another mode, a notice, or the next
+    /// step in opening the panel.
+    [[nodiscard]] std::uint64_t revision() const noexcept;
     /// False, with a diagnostic, if the game's ImGui is not the one that this was compiled for.
     [[nodiscard]] bool imgui_version_matches() noexcept;
     /// Sends a diagnostic to the Profiler's sink. The caller must see that it is sent only once.
@@ -65,13 +68,18 @@ private:
     struct EmbeddedParts {
         Parts parts;
         Capture capture;
-        int imgui_frame = -1; ///< in which it was last captured
+        Refresh recapture{GRAPHS_SECONDS};
+        int imgui_frame = -1; ///< in which a part was last drawn
     };
 
     void save() noexcept;
     void say_whether_on() noexcept;
     void announce_saves();
     void draw_hud(bool with_notice);
+    /// The capture for the panel, which a report that is being saved no longer shares.
+    [[nodiscard]] Capture& own_full_capture();
+    /// True if the panel is still to wait for its capture.
+    [[nodiscard]] bool continue_opening();
     void draw_panel();
     void report_layout(const Outcome& outcome) const noexcept;
 
@@ -93,6 +101,10 @@ private:
     Capture brief_;                 // for the HUD
     std::shared_ptr<Capture> full_; // for the panel
     bool full_is_shared_ = false;   // a report may still be reading full_
+    bool is_opening_ = false;       // the player has asked for the panel, and full_ is not ready
+    std::uint64_t slices_taken_ = 0;
+    Refresh recapture_brief_{GRAPHS_SECONDS};
+    Refresh recapture_full_{GRAPHS_SECONDS};
 };
 
 } // namespace perfring::detail

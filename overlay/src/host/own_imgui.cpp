@@ -2,9 +2,7 @@
 
 #include "heap/counted_malloc.hpp"
 #include "os/own_allocations.hpp"
-#include "report/fonts.hpp"
 
-#include <cmath>
 #include <new>
 
 namespace perfring::detail {
@@ -20,41 +18,25 @@ void* allocate(std::size_t size, void*) {
     return block;
 }
 
-/// Latin, Greek, Cyrillic and punctuation are there from the start.
-constexpr std::array<std::pair<char32_t, char32_t>, 4> FIRST_LETTERS = {
-    {{0x20, 0x17F}, {0x370, 0x45F}, {0x2010, 0x2027}, {0x2190, 0x2190}}};
-/// Chinese, Japanese and Korean lie from here on, and need a font of their own.
-constexpr std::size_t FIRST_WIDE_LETTER = 0x2E80;
-/// Building the fonts takes milliseconds, so a stream of new letters must not cause it each frame.
-constexpr double SECONDS_BETWEEN_LOADS = 0.5;
-
-ImFontConfig font_config(float pixels, bool on_pixels) noexcept {
-    ImFontConfig config;
-    config.SizePixels = pixels;
-    config.OversampleH = on_pixels ? 1 : 2;
-    config.OversampleV = 1;
-    config.PixelSnapH = on_pixels;
-    config.RasterizerMultiply = 1.15F;
-    return config;
-}
-
 } // namespace
 
 OwnImGui::Current::Current(OwnImGui& imgui) noexcept {
     ImGui::GetAllocatorFunctions(&allocate_, &free_, &user_);
     ImGui::SetAllocatorFunctions(allocate, [](void* block, void*) { counted_free(block); });
     ImGui::SetCurrentContext(imgui.context_);
-    FontRequests::current = &imgui.requests_;
+    OwnScreen::current = &imgui.screen_;
 }
 
 OwnImGui::Current::~Current() {
-    FontRequests::current = requests_;
+    OwnScreen::current = screen_;
     ImGui::SetCurrentContext(context_);
     ImGui::SetAllocatorFunctions(allocate_, free_, user_);
 }
 
-OwnImGui::OwnImGui(Painter& painter, float font_pixels, unsigned hud_percent)
-    : painter_(painter), font_pixels_(font_pixels) {
+OwnImGui::OwnImGui(Painter& painter, FontSizes sizes)
+    : painter_(painter),
+      brush_(painter.draws_on_the_cpu() ? static_cast<Brush&>(cpu_brush_.emplace(painter))
+                                        : painter) {
     const Current current(*this);
     context_ = ImGui::CreateContext();
     ImGui::SetCurrentContext(context_);
@@ -63,91 +45,80 @@ OwnImGui::OwnImGui(Painter& painter, float font_pixels, unsigned hud_percent)
     io.LogFilename = nullptr;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     set_up_input(io);
-    set_up_textures(io);
-    requests_.hud_percent = hud_percent;
-    for (const auto& [first, last] : FIRST_LETTERS) {
-        for (char32_t letter = first; letter <= last; ++letter) {
-            requests_.letters.set(letter);
-        }
+    // All of this is done now, and not in the frame in which a key is first pressed.
+    fonts_ = make_fonts(brush_);
+    while (!fonts_->prepare(sizes, screen_)) {
     }
-    // Now, and not in the frame in which a key is first pressed.
-    load_fonts();
+    warm_up();
 }
 
 OwnImGui::~OwnImGui() {
     const Current current(*this);
-    before_painting(replacer(), true);
-    replacer()(texture_, nullptr, 0, 0);
+    fonts_.reset();
     ImGui::DestroyContext(context_);
 }
 
-ImFont* OwnImGui::add_file(const std::string& path, float pixels, bool extends_last) {
-    ImFontConfig config = font_config(pixels, !painter_.smooths_letters());
-    config.MergeMode = extends_last;
-    return path.empty() ? nullptr
-                        : ImGui::GetIO().Fonts->AddFontFromFileTTF(
-                              path.c_str(), pixels, &config, FONTS_GROW ? nullptr : ranges_.data());
+void OwnImGui::warm_up() {
+    static_cast<void>(keep_layer(painter_.pixels()));
+    ImGui::GetIO().DisplaySize = pixels_;
+    ImGui::NewFrame();
+    const Canvas canvas(main_foreground());
+    canvas.fill({0, 0, 8, 8}, GRID);
+    canvas.text({0, 0}, TEXT, "0123456789 abcdefghijklmnopqrstuvwxyz");
+    ImGui::Render();
+    fonts_->upload();
+    brush_.paint_layer(*ImGui::GetDrawData(), {}, {});
 }
 
-void OwnImGui::load_fonts() {
-    ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-    letters_loaded_ = requests_.letters_met;
-    hud_percent_loaded_ = requests_.hud_percent;
-    const bool wants_wide = (requests_.letters >> FIRST_WIDE_LETTER).any();
-    if (FONTS_GROW && !atlas.Fonts.empty()) {
-        if (wants_wide && !std::exchange(has_wide_font_, true)) {
-            add_file(find_wide_font(), font_pixels_, true);
-        }
-        return;
+bool OwnImGui::keep_layer(ImVec2 pixels) {
+    const bool has_same_size = pixels.x == pixels_.x && pixels.y == pixels_.y;
+    pixels_ = pixels;
+    if (painter_.keep_layer(pixels) && has_same_size) {
+        return true;
     }
-    atlas.Clear();
-    ranges_.clear();
-    for (std::size_t letter = 0x20; letter < requests_.letters.size(); ++letter) {
-        if (requests_.letters[letter]) {
-            ranges_.insert(ranges_.end(), 2, static_cast<ImWchar>(letter));
-        }
-    }
-    ranges_.push_back(0);
-    const auto add = [&](float pixels) {
-        ImFont* font = add_file(find_font(), pixels, false);
-        if (font == nullptr) {
-            // ImGui's built-in font is drawn for 13 pixels, and blurs except at a multiple of that.
-            const ImFontConfig config = font_config(pixels < 22 ? 13 : 26, true);
-            font = atlas.AddFontDefault(&config);
-        }
-        if (wants_wide) {
-            add_file(find_wide_font(), pixels, true);
-        }
-        return font;
-    };
-    add(font_pixels_);
-    const float hud_pixels =
-        std::round(font_pixels_ * static_cast<float>(requests_.hud_percent) / 100);
-    requests_.hud_font = requests_.hud_percent != 100 ? add(hud_pixels) : nullptr;
-    after_fonts_change(atlas, texture_, replacer());
+    ++layers_lost_;
+    screen_.boxes = {};
+    return false;
 }
 
-void OwnImGui::begin_frame(PanelInput& input, ImVec2 pixels) {
-    const bool lacks_letters = requests_.letters_met != letters_loaded_ &&
-                               ImGui::GetTime() >= loaded_at_seconds_ + SECONDS_BETWEEN_LOADS;
-    if (lacks_letters || requests_.hud_percent != hud_percent_loaded_) {
-        load_fonts();
-        loaded_at_seconds_ = ImGui::GetTime();
+bool OwnImGui::begin_frame(PanelInput& input, FontSizes sizes, std::uint64_t now_ns) {
+    if (!fonts_->prepare(sizes, screen_)) {
+        return false;
     }
     ImGuiIO& io = ImGui::GetIO();
-    io.DisplaySize = pixels;
-    const std::uint64_t now_ns = os::steady_ns();
-    io.DeltaTime = std::max(static_cast<float>(now_ns - last_frame_ns_) / 1e9F, 0.0001F);
+    io.DisplaySize = pixels_;
+    const std::uint64_t elapsed_ns = now_ns - last_frame_ns_.value_or(now_ns);
+    io.DeltaTime = std::max(static_cast<float>(elapsed_ns) / 1e9F, 0.0001F);
     last_frame_ns_ = now_ns;
-    input.feed(io, pixels);
+    input.feed(io, pixels_);
+    screen_.boxes = {};
     ImGui::NewFrame();
+    return true;
 }
 
-void OwnImGui::end_frame(PanelInput& input, const std::optional<Box>& background) {
+void OwnImGui::end_frame(PanelInput& input) {
     ImGui::Render();
-    before_painting(replacer());
-    painter_.paint(*ImGui::GetDrawData(), background);
+    fonts_->upload();
+    ImDrawData& data = *ImGui::GetDrawData();
+    const Box rows = changes_.update(data, screen_.boxes.items(), fonts_->revision + layers_lost_);
+    if (!rows.empty()) {
+        keep_only(data, rows);
+        brush_.paint_layer(data, screen_.boxes.items(), rows);
+    }
     input.note_focus(ImGui::GetIO());
+    if (!screen_.to_copy.empty()) {
+        input.copy(std::exchange(screen_.to_copy, {}));
+    }
+}
+
+void OwnImGui::show() {
+    decltype(screen_.boxes) in_window;
+    for (const Box& box : screen_.boxes.items()) {
+        if (const Box part = overlap(box, {0, 0, pixels_.x, pixels_.y}); !part.empty()) {
+            in_window.add(part);
+        }
+    }
+    painter_.show_layer(in_window.items(), pixels_);
 }
 
 } // namespace perfring::detail

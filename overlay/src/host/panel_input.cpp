@@ -58,6 +58,21 @@ void PanelInput::update_text_input() noexcept {
     }
 }
 
+void PanelInput::update_clipboard() noexcept {
+    if (!to_copy_.empty()) {
+        window_.set_clipboard(to_copy_.c_str());
+        to_copy_.clear();
+    }
+}
+
+void PanelInput::copy(std::string text) {
+    const std::scoped_lock lock(mutex_);
+    to_copy_ = std::move(text);
+    if (event_thread_ == std::this_thread::get_id()) {
+        update_clipboard();
+    }
+}
+
 void PanelInput::update_mouse_modes() {
     const bool was_freed = std::exchange(mouse_is_freed_, open_);
     if (!open_) {
@@ -109,6 +124,7 @@ bool PanelInput::handle(const InputEvent& event) {
         update_mouse_modes();
     }
     update_text_input();
+    update_clipboard();
 
     const bool taken = takes(event);
     const bool is_needed = event.kind == Kind::key ? taken : event.kind != Kind::other;
@@ -154,6 +170,11 @@ bool PanelInput::feed_event(ImGuiIO& io, const InputEvent& event, ImVec2 scale) 
         }
         return true;
     }
+}
+
+bool PanelInput::has_events() noexcept {
+    const std::scoped_lock lock(mutex_);
+    return !waiting_.empty();
 }
 
 void PanelInput::feed(ImGuiIO& io, ImVec2 pixels) {

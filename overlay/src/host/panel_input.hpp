@@ -22,23 +22,29 @@ public:
     void set_open(bool open);
     /// True if the game should not see the event.
     [[nodiscard]] bool handle(const InputEvent& event);
+    /// Whether feed() has events to give.
+    [[nodiscard]] bool has_events() noexcept;
     /// Before ImGui's frame. `pixels` is the window's size.
     void feed(ImGuiIO& io, ImVec2 pixels);
     /// After ImGui's frame: notes whether ImGui wants the next mouse and key events.
     void note_focus(const ImGuiIO& io) noexcept;
+    /// Puts text on the clipboard, now or at the next event.
+    void copy(std::string text);
 
 private:
     [[nodiscard]] bool takes(const InputEvent& event) noexcept;
     /// False if nothing more may be fed in this frame.
     bool feed_event(ImGuiIO& io, const InputEvent& event, ImVec2 scale);
-    /// These two change the window's modes, so they are for the thread that has the events.
+    /// These change the window, so they are for the thread that has the events.
     void update_mouse_modes();
     void update_text_input() noexcept;
+    void update_clipboard() noexcept;
 
     HostWindow& window_;
     std::mutex mutex_;
     std::thread::id event_thread_ = std::this_thread::get_id();
     std::deque<InputEvent> waiting_;
+    std::string to_copy_;
     MouseModes games_modes_; // those that are suspended
     bool mouse_is_freed_ = false;
     bool open_ = false;

@@ -45,6 +45,7 @@ public:
     virtual void restore(const MouseModes& modes) noexcept = 0;
     /// Turns text events on or off. Returns false if they already were.
     virtual bool set_text_input(bool on) noexcept = 0;
+    virtual void set_clipboard(const char* text) noexcept = 0;
 
     [[nodiscard]] virtual CurrentGl current_gl() const noexcept = 0;
     virtual void make_current(const CurrentGl& gl) noexcept = 0;

@@ -1,5 +1,7 @@
 #include "host/window_overlay.hpp"
 
+#include <perfring/span.hpp>
+
 #include "os/own_allocations.hpp"
 #include "recorder/extensions.hpp"
 #include "report/files.hpp"
@@ -24,7 +26,11 @@ WindowOverlay::WindowOverlay(Profiler& profiler, HostWindow& window, const Overl
     : state(profiler, config), profiler_(profiler), window_(window), input_(window) {
     // Otherwise the game will make its context or renderer later, or on a render thread.
     if (window_.current_gl().context != nullptr || window_.renderer() != nullptr) {
-        guarded([&] { restart_if_needed(); });
+        guarded([&] {
+            if (const std::optional<Presenter> presenter = presenter_to_start()) {
+                start(*presenter);
+            }
+        });
     }
 }
 
@@ -52,13 +58,21 @@ void WindowOverlay::start(Presenter presenter) {
     if (state.saver != nullptr) {
         camera_.emplace(*painter_, *state.saver);
     }
-    const float pixels = painter_->pixels().y;
-    const float scale = std::max(pixels / window_.size().y, pixels / 900);
-    imgui_ = std::make_unique<OwnImGui>(*painter_, std::round(15 * std::clamp(scale, 1.0F, 4.0F)),
-                                        state.hud_percent());
+    const ImVec2 pixels = painter_->pixels();
+    pixels_a_unit_ = pixels.y / window_.size().y;
+    imgui_ = std::make_unique<OwnImGui>(*painter_, font_sizes(pixels));
+    pace_.hurry();
 }
 
-void WindowOverlay::restart_if_needed() {
+FontSizes WindowOverlay::font_sizes(ImVec2 pixels) const noexcept {
+    const float for_display = 15 * std::clamp(std::max(pixels_a_unit_, pixels.y / 900), 1.0F, 4.0F);
+    // In a small window, letters shrink a little to leave room for the panel.
+    const float for_room = std::max(std::min(pixels.x / 52, pixels.y / 38), 13 * pixels_a_unit_);
+    const float panel = std::round(std::min(for_display, for_room));
+    return {panel, std::round(panel * static_cast<float>(state.hud_percent()) / 100)};
+}
+
+std::optional<Presenter> WindowOverlay::presenter_to_start() {
     // A game may make a new renderer or context when its video settings change.
     const Presenter presenter = known_presenter ? *known_presenter : guess_.update(window_);
     const CurrentGl gl = window_.current_gl();
@@ -67,8 +81,9 @@ void WindowOverlay::restart_if_needed() {
         presenter_ == Presenter::renderer && window_.renderer() == nullptr && gl.context == nullptr;
     if ((presenter_ != presenter && !has_gone) ||
         (!can_draw() && (presenter == Presenter::renderer || (imgui_ && gl.is_on_this_window)))) {
-        start(presenter);
+        return presenter;
     }
+    return std::nullopt;
 }
 
 bool WindowOverlay::handle(const InputEvent& event) {
@@ -84,9 +99,47 @@ bool WindowOverlay::handle(const InputEvent& event) {
 void WindowOverlay::draw() {
     if (state.begin_drawing()) {
         guarded([&] {
-            restart_if_needed();
+            if (const std::optional<Presenter> presenter = presenter_to_start()) {
+                PERFRING_OWN_SPAN("(perfring overlay)");
+                start(*presenter);
+            }
             paint();
         });
+    }
+}
+
+void WindowOverlay::follow_display(ImVec2 pixels) {
+    if (pixels.x != pixels_.x || pixels.y != pixels_.y) {
+        pixels_ = pixels;
+        may_have_new_display_ = true;
+        // Now, and not when the overlay is next opened.
+        static_cast<void>(imgui_->keep_layer(pixels));
+        pace_.hurry();
+        profiler_.set_display(painter_->name(), static_cast<std::uint32_t>(pixels.x),
+                              static_cast<std::uint32_t>(pixels.y));
+    }
+    // Asking in every frame would be slow, and sdl2-compat allocates for it.
+    if (may_have_new_display_.exchange(false)) {
+        set_refresh_rate(profiler_, window_.refresh_hertz());
+        pixels_a_unit_ = pixels.y / window_.size().y;
+    }
+}
+
+void WindowOverlay::build_if_due(ImVec2 pixels) {
+    const bool is_whole = imgui_->keep_layer(pixels);
+    const std::uint64_t revision = state.revision();
+    if (std::exchange(revision_built_, revision) != revision || !is_whole || input_.has_events()) {
+        pace_.hurry();
+    }
+    const std::uint64_t now_ns = clock_ns();
+    if (!pace_.is_due(now_ns)) {
+        return;
+    }
+    const OwnImGui::Current current(*imgui_);
+    if (imgui_->begin_frame(input_, font_sizes(pixels), now_ns)) {
+        state.draw();
+        imgui_->end_frame(input_);
+        pace_.note_build(now_ns);
     }
 }
 
@@ -96,31 +149,28 @@ void WindowOverlay::paint() {
     if (!usable) {
         return;
     }
+    // A software rasteriser would draw the game's picture and the overlay together, during the
+    // swap. Each is waited for apart, so that neither is blamed for the other's time.
+    const bool draws = state.has_anything_to_draw();
+    const bool waits = draws && painter_->draws_on_the_cpu();
+    if (waits) {
+        PERFRING_WAIT("present");
+        painter_->finish();
+    }
     PERFRING_OWN_SPAN("(perfring overlay)");
     painter_->game_has_drawn();
     if (camera_) {
         camera_->update();
     }
     const ImVec2 pixels = painter_->pixels();
-    if (pixels.x != pixels_.x || pixels.y != pixels_.y) {
-        pixels_ = pixels;
-        may_have_new_display_ = true;
-        profiler_.set_display(painter_->name(), static_cast<std::uint32_t>(pixels.x),
-                              static_cast<std::uint32_t>(pixels.y));
+    follow_display(pixels);
+    if (draws) {
+        build_if_due(pixels);
+        imgui_->show();
     }
-    // Asking in every frame would be slow, and sdl2-compat allocates for it.
-    if (may_have_new_display_.exchange(false)) {
-        set_refresh_rate(profiler_, window_.refresh_hertz());
+    if (waits) {
+        painter_->finish();
     }
-    if (!state.has_anything_to_draw()) {
-        return;
-    }
-    const OwnImGui::Current current(*imgui_);
-    imgui_->begin_frame(input_, pixels);
-    // In software, blending the panel's background in would take half of a frame.
-    const bool blends = !painter_->is_software();
-    const std::optional<Box> panel = state.draw(blends);
-    imgui_->end_frame(input_, blends ? std::nullopt : panel);
 }
 
 Outcome WindowOverlay::save_screenshot(const std::string& path) {

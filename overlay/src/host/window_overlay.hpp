@@ -3,8 +3,11 @@
 #include "host/camera.hpp"
 #include "host/overlay_state.hpp"
 #include "host/own_imgui.hpp"
+#include "host/pace.hpp"
+#include "os/counter.hpp"
 
 #include <atomic>
+#include <functional>
 
 namespace perfring::detail {
 
@@ -25,6 +28,8 @@ public:
 
     OverlayState state;
     std::optional<Presenter> known_presenter; ///< if it is set, there is no need to guess
+    /// Decides when the UI is built again.
+    std::function<std::uint64_t()> clock_ns = os::steady_ns;
 
 private:
     [[nodiscard]] bool can_draw() const noexcept { return imgui_ && painter_->is_usable(); }
@@ -33,7 +38,11 @@ private:
     void guarded(Work work);
     void start(Presenter presenter);
     void stop() noexcept;
-    void restart_if_needed();
+    /// None if it can go on as it is.
+    [[nodiscard]] std::optional<Presenter> presenter_to_start();
+    [[nodiscard]] FontSizes font_sizes(ImVec2 pixels) const noexcept;
+    void follow_display(ImVec2 pixels);
+    void build_if_due(ImVec2 pixels);
     void paint();
 
     Profiler& profiler_;
@@ -45,6 +54,9 @@ private:
     std::unique_ptr<Painter> painter_;
     std::optional<Camera> camera_;
     std::unique_ptr<OwnImGui> imgui_;
+    Pace pace_;
+    std::uint64_t revision_built_ = 0; // of the state
+    float pixels_a_unit_ = 1;
     ImVec2 pixels_{}; // as last told to the Profiler
     std::atomic<bool> may_have_new_display_ = true;
 };

@@ -1,116 +1,56 @@
 #include "sdl2/renderer_painter.hpp"
 
-#include "base/non_copyable.hpp"
+#include "gl/gl.hpp"
+#include "sdl2/whole_window.hpp"
 
 #include <bit>
 
 namespace perfring::detail {
 namespace {
 
-/// For its scope, resets the scale, logical size, viewport and clip of the current render target.
-///
-/// In SDL2 a logical size only sets the scale and the viewport. In sdl2-compat it is a second
-/// scale, which SDL_RenderGetScale includes and SDL_RenderSetScale does not. This suits both.
-class PlainView : NonCopyable {
-public:
-    explicit PlainView(SDL_Renderer* renderer) noexcept : renderer_(renderer) {
-        SDL_RenderGetViewport(renderer, &scaled_viewport_);
-        SDL_RenderGetClipRect(renderer, &scaled_clip_);
-        SDL_FPoint whole{};
-        SDL_FPoint logical{};
-        SDL_RenderGetScale(renderer, &whole.x, &whole.y);
-        SDL_RenderSetScale(renderer, 1, 1);
-        SDL_RenderGetScale(renderer, &logical.x, &logical.y);
-        // A window with no area has a logical scale of 0.
-        scale_ = {logical.x > 0 ? whole.x / logical.x : 1, logical.y > 0 ? whole.y / logical.y : 1};
-        // At scale 1 they are read without rounding.
-        SDL_RenderGetViewport(renderer, &viewport_);
-        SDL_RenderGetClipRect(renderer, &clip_);
-        is_clipped_ = SDL_RenderIsClipEnabled(renderer) == SDL_TRUE;
-        SDL_RenderGetLogicalSize(renderer, &logical_size_.x, &logical_size_.y);
-        if (logical_size_.x != 0) {
-            SDL_RenderSetLogicalSize(renderer, 0, 0);
-        }
-        SDL_RenderSetViewport(renderer, nullptr);
-        SDL_RenderSetClipRect(renderer, nullptr);
-    }
-    ~PlainView() {
-        if (logical_size_.x != 0) {
-            SDL_RenderSetLogicalSize(renderer_, logical_size_.x, logical_size_.y);
-            SDL_RenderSetScale(renderer_, 1, 1);
-        }
-        // A viewport that the game never set must go on following the window's size.
-        SDL_Rect now{};
-        SDL_RenderGetViewport(renderer_, &now);
-        if (SDL_RectEquals(&now, &viewport_) == SDL_FALSE) {
-            SDL_RenderSetViewport(renderer_, &viewport_);
-        }
-        SDL_RenderSetClipRect(renderer_, is_clipped_ ? &clip_ : nullptr);
-        SDL_RenderSetScale(renderer_, scale_.x, scale_.y);
-        // SDL rounds as it reads. A viewport or clip that was not in whole pixels must be set again
-        // in the game's own units.
-        SDL_RenderGetViewport(renderer_, &now);
-        if (SDL_RectEquals(&now, &scaled_viewport_) == SDL_FALSE) {
-            SDL_RenderSetViewport(renderer_, &scaled_viewport_);
-        }
-        SDL_RenderGetClipRect(renderer_, &now);
-        if (is_clipped_ && SDL_RectEquals(&now, &scaled_clip_) == SDL_FALSE) {
-            SDL_RenderSetClipRect(renderer_, &scaled_clip_);
-        }
-    }
+SDL_Rect rect_of(const Box& box) noexcept {
+    return std::bit_cast<SDL_Rect>(pixel_rectangle(box));
+}
 
-private:
-    SDL_Renderer* renderer_;
-    SDL_FPoint scale_{};
-    SDL_Point logical_size_{};
-    SDL_Rect viewport_{};
-    SDL_Rect clip_{};
-    SDL_Rect scaled_viewport_{};
-    SDL_Rect scaled_clip_{};
-    bool is_clipped_ = false;
-};
-
-/// For its scope, makes the renderer draw to the whole window, in pixels.
-class WholeWindow : NonCopyable {
-public:
-    explicit WholeWindow(SDL_Renderer* renderer) noexcept : renderer_(renderer) {
-        SDL_GetRenderDrawColor(renderer, &colour_.r, &colour_.g, &colour_.b, &colour_.a);
-        SDL_GetRenderDrawBlendMode(renderer, &blend_);
-        if (target_ != nullptr) {
-            target_view_.emplace(renderer);
-            SDL_SetRenderTarget(renderer, nullptr);
-        }
-        window_view_.emplace(renderer);
+void destroy(SDL_Texture* texture) noexcept {
+    // For null, SDL would replace the game's last error with one of its own.
+    if (texture != nullptr) {
+        SDL_DestroyTexture(texture);
     }
-    ~WholeWindow() {
-        window_view_.reset();
-        if (target_ != nullptr) {
-            SDL_SetRenderTarget(renderer_, target_);
-        }
-        SDL_SetRenderDrawColor(renderer_, colour_.r, colour_.g, colour_.b, colour_.a);
-        SDL_SetRenderDrawBlendMode(renderer_, blend_);
-    }
+}
 
-private:
-    SDL_Renderer* renderer_;
-    SDL_Texture* target_ = SDL_GetRenderTarget(renderer_);
-    SDL_Color colour_{};
-    SDL_BlendMode blend_ = SDL_BLENDMODE_NONE;
-    std::optional<PlainView> target_view_;
-    std::optional<PlainView> window_view_;
-};
+/// glFinish, if the current OpenGL context is a software rasteriser's. Otherwise null.
+GlFunction<void> software_gl_finish(const HostWindow& window) noexcept {
+    const Gl gl(window);
+    return gl.is_software ? gl.state.finish : nullptr;
+}
 
 } // namespace
 
-RendererPainter::RendererPainter(SDL_Window* window) noexcept : window_(window) {
+RendererPainter::RendererPainter(SDL_Window* window, const HostWindow& host) noexcept
+    : window_(window) {
     SDL_SetTextureUserData(marker_, this);
     SDL_GetRendererInfo(renderer_, &info_);
+    // Making the marker has made the renderer's context current, if it has one.
+    if (info_.name != nullptr && std::string_view(info_.name).starts_with("opengl")) {
+        gl_finish_ = software_gl_finish(host);
+    }
+    SDL_AddEventWatch(watch_for_reset, this);
 }
 
 RendererPainter::~RendererPainter() {
+    SDL_DelEventWatch(watch_for_reset, this);
     if (is_usable()) {
-        SDL_DestroyTexture(marker_);
+        destroy(layer_);
+        destroy(marker_);
     }
+}
+
+int RendererPainter::watch_for_reset(void* painter, SDL_Event* event) noexcept {
+    if (event->type == SDL_RENDER_TARGETS_RESET || event->type == SDL_RENDER_DEVICE_RESET) {
+        static_cast<RendererPainter*>(painter)->has_lost_layer_ = true;
+    }
+    return 0;
 }
 
 bool RendererPainter::is_usable() const noexcept {
@@ -130,32 +70,91 @@ std::string RendererPainter::name() const {
     return std::string("SDL_Renderer: ") + (info_.name != nullptr ? info_.name : "");
 }
 
-Texture RendererPainter::replace_texture(Texture old, const void* rgba, int width, int height) {
-    if (old != 0) {
-        SDL_DestroyTexture(recast<SDL_Texture*>(old));
+void RendererPainter::finish() noexcept {
+    SDL_RenderFlush(renderer_);
+    if (gl_finish_ != nullptr && SDL_GL_GetCurrentContext() != nullptr) {
+        gl_finish_();
     }
+}
+
+Texture RendererPainter::replace_texture(Texture old, const void* rgba, int width, int height) {
+    destroy(recast<SDL_Texture*>(old));
     SDL_Texture* const texture = rgba != nullptr ? make_texture(renderer_, width, height) : nullptr;
     if (texture != nullptr) {
         SDL_UpdateTexture(texture, nullptr, rgba, 4 * width);
         SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_BLEND);
-        SDL_SetTextureScaleMode(texture,
-                                is_software() ? SDL_ScaleModeNearest : SDL_ScaleModeLinear);
+        SDL_SetTextureScaleMode(texture, SDL_ScaleModeLinear);
     }
     return recast<Texture>(texture);
 }
 
-void RendererPainter::paint(const ImDrawData& data, const std::optional<Box>& background) {
-    const WholeWindow whole(renderer_);
-    if (background) {
-        const auto place = std::bit_cast<SDL_Rect>(pixel_rectangle(*background));
-        SDL_SetRenderDrawBlendMode(renderer_, SDL_BLENDMODE_NONE);
-        SDL_SetRenderDrawColor(renderer_, SURFACE >> 16U & 0xFFU, SURFACE >> 8U & 0xFFU,
-                               SURFACE & 0xFFU, 0xFF);
-        SDL_RenderFillRect(renderer_, &place);
+void RendererPainter::update_texture(Texture texture, const void* rgba, int first_row, int rows) {
+    SDL_Rect place{0, first_row, 0, rows};
+    if (texture != 0 &&
+        SDL_QueryTexture(recast<SDL_Texture*>(texture), nullptr, nullptr, &place.w, nullptr) == 0) {
+        SDL_UpdateTexture(recast<SDL_Texture*>(texture), &place,
+                          static_cast<const std::uint8_t*>(rgba) +
+                              std::ptrdiff_t{4} * place.w * first_row,
+                          4 * place.w);
     }
+}
+
+bool RendererPainter::keep_layer(ImVec2 pixels) {
+    if (pixels.x > layer_size_.x || pixels.y > layer_size_.y) {
+        layer_size_ = layer_size_for(pixels, layer_size_);
+        destroy(layer_);
+        layer_ = SDL_CreateTexture(
+            renderer_, SDL_PIXELFORMAT_RGB888,
+            draws_on_the_cpu() ? SDL_TEXTUREACCESS_STATIC : SDL_TEXTUREACCESS_TARGET,
+            static_cast<int>(layer_size_.x), static_cast<int>(layer_size_.y));
+        has_lost_layer_ = true;
+        if (layer_ != nullptr) {
+            SDL_SetTextureBlendMode(layer_, SDL_BLENDMODE_NONE);
+            SDL_SetTextureScaleMode(layer_, SDL_ScaleModeNearest);
+        }
+    }
+    // A renderer that cannot draw on a texture has the window painted in every frame instead.
+    return !has_lost_layer_.exchange(false) && layer_ != nullptr;
+}
+
+void RendererPainter::load_layer(const Box& box, const std::uint32_t* argb) {
+    if (const SDL_Rect place = rect_of(box); layer_ != nullptr) {
+        SDL_UpdateTexture(layer_, &place, argb, 4 * place.w);
+    }
+}
+
+void RendererPainter::paint_layer(const ImDrawData& data, std::span<const Box> boxes,
+                                  const Box& rows) {
+    const WholeWindow whole(renderer_);
+    if (boxes.empty() && layer_ == nullptr) {
+        return;
+    }
+    SDL_SetRenderTarget(renderer_, layer_);
+    SDL_SetRenderDrawBlendMode(renderer_, SDL_BLENDMODE_NONE);
+    SDL_SetRenderDrawColor(renderer_, SURFACE >> 16U & 0xFFU, SURFACE >> 8U & 0xFFU,
+                           SURFACE & 0xFFU, 0xFF);
+    for (const Box& box : boxes) {
+        if (const SDL_Rect place = rect_of(overlap(box, rows));
+            SDL_RectEmpty(&place) == SDL_FALSE) {
+            SDL_RenderFillRect(renderer_, &place);
+        }
+    }
+    draw_triangles(data);
+    SDL_SetRenderTarget(renderer_, nullptr);
+}
+
+void RendererPainter::show_layer(std::span<const Box> boxes, ImVec2) {
+    const WholeWindow whole(renderer_);
+    for (const Box& box : layer_ != nullptr ? boxes : std::span<const Box>()) {
+        const SDL_Rect place = rect_of(box);
+        SDL_RenderCopy(renderer_, layer_, &place, &place);
+    }
+}
+
+void RendererPainter::draw_triangles(const ImDrawData& data) const noexcept {
     for (const ImDrawList* const list : lists_of(data)) {
         for (const ImDrawCmd& command : list->CmdBuffer) {
-            const auto clip = std::bit_cast<SDL_Rect>(pixel_rectangle(clip_of(command)));
+            const SDL_Rect clip = rect_of(clip_of(command));
             if (command.ElemCount == 0 || SDL_RectEmpty(&clip) == SDL_TRUE) {
                 continue;
             }
@@ -171,10 +170,6 @@ void RendererPainter::paint(const ImDrawData& data, const std::optional<Box>& ba
                 static_cast<int>(std::ranges::max(indices)) + 1, indices.data(),
                 static_cast<int>(indices.size()), sizeof(ImDrawIdx));
         }
-    }
-    // If the game presents with OpenGL instead, the commands would pile up for ever.
-    if (is_software()) {
-        SDL_RenderFlush(renderer_);
     }
 }
 

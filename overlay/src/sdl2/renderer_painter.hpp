@@ -1,8 +1,10 @@
 #pragma once
 
-#include "host/painter.hpp"
+#include "gl/gl_functions.hpp"
 
 #include <SDL.h>
+
+#include <atomic>
 
 namespace perfring::detail {
 
@@ -23,27 +25,39 @@ inline SDL_Texture* make_texture(SDL_Renderer* renderer, int width, int height) 
 class RendererPainter final : public Painter {
 public:
     /// The window must have a renderer.
-    explicit RendererPainter(SDL_Window* window) noexcept;
+    RendererPainter(SDL_Window* window, const HostWindow& host) noexcept;
     ~RendererPainter() override;
 
     [[nodiscard]] bool is_usable() const noexcept override;
     [[nodiscard]] ImVec2 pixels() const noexcept override;
     [[nodiscard]] std::string name() const override;
-    [[nodiscard]] bool is_software() const noexcept override {
-        return (info_.flags & SDL_RENDERER_SOFTWARE) != 0;
+    [[nodiscard]] bool draws_on_the_cpu() const noexcept override {
+        return (info_.flags & SDL_RENDERER_SOFTWARE) != 0 || gl_finish_ != nullptr;
     }
-    [[nodiscard]] bool smooths_letters() const noexcept override { return !is_software(); }
+    void finish() noexcept override;
     Texture replace_texture(Texture old, const void* rgba, int width, int height) override;
-    void paint(const ImDrawData& data, const std::optional<Box>& background) override;
+    void update_texture(Texture texture, const void* rgba, int first_row, int rows) override;
+    [[nodiscard]] bool keep_layer(ImVec2 pixels) override;
+    void load_layer(const Box& box, const std::uint32_t* argb) override;
+    void paint_layer(const ImDrawData& data, std::span<const Box> boxes, const Box& rows) override;
+    void show_layer(std::span<const Box> boxes, ImVec2 pixels) override;
     [[nodiscard]] Screenshot read_window() override;
 
 private:
+    /// Direct3D empties a target texture when its device is lost.
+    static int SDLCALL watch_for_reset(void* painter, SDL_Event* event) noexcept;
+    void draw_triangles(const ImDrawData& data) const noexcept;
+
     SDL_Window* window_;
     std::uint32_t window_id_ = SDL_GetWindowID(window_);
     SDL_Renderer* renderer_ = SDL_GetRenderer(window_);
     SDL_RendererInfo info_{};
     /// It is destroyed with the renderer, and so gives away a new renderer at the same address.
     SDL_Texture* marker_ = make_texture(renderer_, 1, 1);
+    GlFunction<void> gl_finish_ = nullptr; // if it draws with OpenGL, and that is in software
+    SDL_Texture* layer_ = nullptr;
+    ImVec2 layer_size_{};
+    std::atomic<bool> has_lost_layer_ = false;
 };
 
 } // namespace perfring::detail

@@ -1,8 +1,8 @@
 // An SdlOverlay that found no memory has no state, and each function then does nothing.
 #include "host/window_overlay.hpp"
 #include "os/own_allocations.hpp"
+#include "sdl2/extensions.hpp"
 #include "sdl2/sdl_window.hpp"
-#include "sdl2/set_presenter.hpp"
 
 namespace perfring {
 
@@ -18,6 +18,12 @@ public:
 void detail::set_presenter(SdlOverlay& overlay, Presenter presenter) noexcept {
     if (SdlState* const state = state_of(overlay)) {
         state->host.known_presenter = presenter;
+    }
+}
+
+void detail::set_clock(SdlOverlay& overlay, std::function<std::uint64_t()> now_ns) noexcept {
+    if (SdlState* const state = state_of(overlay)) {
+        state->host.clock_ns = std::move(now_ns);
     }
 }
 

@@ -109,7 +109,7 @@ Outcome SdlWindow::make_painter(Presenter presenter, Profiler& profiler,
         return {"it was given no window"};
     }
     if (presenter == Presenter::renderer) {
-        painter = std::make_unique<RendererPainter>(window_);
+        painter = std::make_unique<RendererPainter>(window_, *this);
         return painter->is_usable() ? Outcome{} : Outcome{SDL_GetError()};
     }
     auto gl = std::make_unique<GlPainter>(*this);

@@ -23,6 +23,7 @@ public:
     void suspend(MouseModes& modes) noexcept override;
     void restore(const MouseModes& modes) noexcept override;
     bool set_text_input(bool on) noexcept override;
+    void set_clipboard(const char* text) noexcept override { SDL_SetClipboardText(text); }
 
     CurrentGl current_gl() const noexcept override;
     void make_current(const CurrentGl& gl) noexcept override {

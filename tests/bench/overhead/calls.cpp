@@ -146,7 +146,7 @@ void measure_beside_tracy(const Work& reads, const Work& on_thread, const Work& 
 } // namespace
 
 void measure_spans() {
-    perfring::Profiler profiler({.max_spans = std::size_t{2} * SPANS});
+    perfring::Profiler profiler({.max_spans = std::size_t{2} * SPANS, .stacks = false});
     profiler.begin_frame();
     const auto end_frame = [&](std::size_t spans) {
         profiler.end_frame();
@@ -189,7 +189,7 @@ void measure_spans() {
 }
 
 void measure_allocations() {
-    const perfring::Profiler profiler;
+    const perfring::Profiler profiler({.stacks = false});
     const auto counted_new = [](std::size_t size) { return ::operator new(size); };
     const auto counted_delete = [](void* block) { ::operator delete(block); };
     const auto plain_malloc = [](std::size_t size) { return std::malloc(size); };

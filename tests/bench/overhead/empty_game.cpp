@@ -26,8 +26,8 @@ void play(SDL_Window* window, int frames) {
         }
         glClear(GL_COLOR_BUFFER_BIT);
         SDL_GL_SwapWindow(window);
-        next = std::max(next + std::chrono::nanoseconds(16'666'667),
-                        std::chrono::steady_clock::now());
+        next =
+            std::max(next + std::chrono::nanoseconds(16'666'667), std::chrono::steady_clock::now());
         std::this_thread::sleep_until(next);
     }
 }

@@ -33,21 +33,31 @@ void spin(std::chrono::microseconds time) {
     }
 }
 
-/// All threads' CPU time a frame, over half a second at a true 60 fps, so that the background
-/// threads wake as often as they do in a game. The game's own 4 ms of work are left out.
-double play_at_60_fps(perfring::Profiler* profiler) {
-    constexpr int FRAMES = 30;
+/// Works until it has had that much time to itself. A sampling signal's time is a gap in its
+/// reading of the clock, which does not count as work, and so adds to the frame's CPU time.
+void work_for(Clock::duration time) {
+    Clock::duration worked{};
+    for (Clock::time_point last = Clock::now(); worked < time;) {
+        const Clock::time_point now = Clock::now();
+        worked += now - last < std::chrono::microseconds(1) ? now - last : Clock::duration();
+        last = now;
+    }
+}
+
+/// All threads' CPU time a frame, at a true 60 fps, so that the background threads wake as often as
+/// they do in a game.
+double play_at_60_fps(perfring::Profiler* profiler, int frames) {
     Clock::time_point next = Clock::now();
-    double game_ns = 0;
     const auto frame = [&] {
-        game_ns += time_ns([] { spin(std::chrono::milliseconds(4)); }, CLOCK_THREAD_CPUTIME_ID);
+        work_for(std::chrono::milliseconds(8));
         allocate(profiler != nullptr);
         if (profiler != nullptr) {
             record_spans(1000);
         }
         {
             PERFRING_WAIT("present");
-            std::this_thread::sleep_until(next += std::chrono::nanoseconds(16'666'667));
+            next = std::max(next + std::chrono::nanoseconds(16'666'667), Clock::now());
+            std::this_thread::sleep_until(next);
         }
         if (profiler != nullptr) {
             profiler->end_frame();
@@ -55,18 +65,18 @@ double play_at_60_fps(perfring::Profiler* profiler) {
     };
     const double ns = time_ns(
         [&] {
-            for (int count = 0; count < FRAMES; ++count) {
+            for (int count = 0; count < frames; ++count) {
                 frame();
             }
         },
         CLOCK_PROCESS_CPUTIME_ID);
-    return (ns - game_ns) / FRAMES;
+    return ns / frames;
 }
 
 /// Frames back to back. The flush has the trace thread do its share within the sample.
 void measure_warm_frame(const Scratch& scratch) {
     constexpr int FRAMES = 100;
-    perfring::Profiler profiler({.trace_path = scratch.folder + "/warm.jsonl"});
+    perfring::Profiler profiler({.trace_path = scratch.folder + "/warm.jsonl", .stacks = false});
     const auto play = [&](bool recorded) {
         profiler.set_debug_tools(recorded);
         profiler.begin_frame();
@@ -137,8 +147,9 @@ void measure_frame() {
     const Work recorded = [&] {
         perfring::Profiler profiler({.trace_path = scratch.folder + "/trace.jsonl"});
         profiler.begin_frame();
-        play_at_60_fps(&profiler);
-        const double ns = play_at_60_fps(&profiler);
+        // By then the queue of stack samples has filled, and old ones are being thrown away.
+        play_at_60_fps(&profiler, 120);
+        const double ns = play_at_60_fps(&profiler, 60);
         Series figures;
         for (std::size_t index = profiler.ring().size() / 2; index < profiler.ring().size();
              ++index) {
@@ -148,11 +159,12 @@ void measure_frame() {
         own_figure_ns = perfring::summarize(figures).median;
         return ns;
     };
-    auto ns = sample(10, {{"bare", [] { return play_at_60_fps(nullptr); }},
+    auto ns = sample(20, {{"bare", [] { return play_at_60_fps(nullptr, 60); }},
                           {"recorded", recorded},
                           {"own", [&] { return own_figure_ns; }}});
     const Series added = difference(ns["recorded"], ns["bare"]);
-    row("The same at a true 60 fps, where the caches go cold", scaled(added, FRAME_PERCENT), 0.5);
+    row("The same with sampling and 8 ms of work, at a true 60 fps", scaled(added, FRAME_PERCENT),
+        1.3);
     row("perfring's own figure for that", scaled(ns["own"], FRAME_PERCENT));
     row("The gap between the two, as a share of the first",
         {std::abs(perfring::summarize(ratio(ns["own"], added)).median - 1)}, 0.25);
@@ -160,7 +172,7 @@ void measure_frame() {
 
 void measure_views() {
     const Screen screen;
-    perfring::Profiler profiler({.budget_ms = 16.67});
+    perfring::Profiler profiler({.budget_ms = 16.67, .stacks = false});
     perfring::Overlay hud(profiler, {.mode = perfring::OverlayMode::hud, .layout_path = "none"});
     perfring::Overlay panel(profiler,
                             {.mode = perfring::OverlayMode::panel, .layout_path = "none"});
@@ -179,7 +191,7 @@ void measure_views() {
         scaled(ns["hud"], FRAME_PERCENT), 0.5);
     // The tabs' places in ImGui's own font.
     for (const auto& [name, x] :
-         {std::pair("Hitches", 50.0F), {"Spans", 110.0F}, {"Heap", 160.0F}}) {
+         {std::pair("Hitches", 50.0F), {"Spans", 110.0F}, {"Heap", 245.0F}}) {
         for (const bool down : {false, true, false}) {
             perfring::detail::feed_position(ImGui::GetIO(), {x, 170});
             perfring::detail::feed_button(ImGui::GetIO(), 0, down);
@@ -193,8 +205,9 @@ void measure_views() {
 
 void measure_end_frame() {
     const Scratch scratch;
-    perfring::Profiler profiler(
-        {.budget_ms = 1, .diagnostics = {[](void*, const perfring::Diagnostic&) {}}});
+    perfring::Profiler profiler({.budget_ms = 1,
+                                 .diagnostics = {[](void*, const perfring::Diagnostic&) {}},
+                                 .stacks = false});
     require(static_cast<bool>(perfring::configure_saving(profiler, {.folder = scratch.folder})),
             "no saving");
     profiler.begin_frame();

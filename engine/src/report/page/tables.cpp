@@ -5,6 +5,7 @@
 #include "base/arithmetic.hpp"
 #include "base/tags.hpp"
 #include "report/figures.hpp"
+#include "report/games_heap.hpp"
 #include "report/words.hpp"
 
 #include <ranges>
@@ -95,15 +96,15 @@ void write_spans(Json& json, const Capture& capture) {
 }
 
 void write_heap(Json& json, const Capture& capture) {
-    const HeapSnapshot& last = capture.heap_snapshots().back();
+    const HeapSnapshot last = games_heap(capture.heap_snapshots().back());
     std::vector<std::string> notes;
     for (const HeapGrowth& growth : capture.summary().heap_growth) {
         Line note("Possible leak: ");
         write_growth(note, growth);
         notes.emplace_back(note);
     }
-    const Line title("Heap at frame ", last.frame, ": ", Bytes{last.live_bytes}, ", peak ",
-                     Bytes{last.peak_bytes});
+    const Line title("Heap at frame ", last.frame, ": ", Bytes{last.live_bytes}, ". ",
+                     own_memory_text(capture.heap_snapshots().back()));
     TableWriter table(json, title, {"tag", "class", "live", "blocks", "peak", "allocations"},
                       notes);
     for (const TagRow& row : last.tags) {

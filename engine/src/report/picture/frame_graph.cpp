@@ -3,6 +3,7 @@
 #include "base/arithmetic.hpp"
 #include "report/chart.hpp"
 #include "report/figures.hpp"
+#include "report/games_heap.hpp"
 #include "report/picture/drawing.hpp"
 #include "report/words.hpp"
 
@@ -268,7 +269,7 @@ void FrameGraph::draw_spikes(std::span<const Hitch* const> numbered) {
 
 void FrameGraph::draw_heap(const Area& strip) {
     const auto bytes_of = [](const FrameRecord& frame) {
-        return frame.heap ? frame.heap->live_bytes : 0;
+        return frame.heap ? games_bytes(*frame.heap) : 0;
     };
     const std::uint64_t most = bytes_of(std::ranges::max(frames_, {}, bytes_of));
     if (most == 0) {

@@ -53,10 +53,14 @@ float put_built_in(char32_t code, float size, float x, float baseline, const Typ
     return static_cast<float>(stb_easy_font_width(letter.data())) * step;
 }
 
+Typeface::FileBytes font_file(const std::string& path) {
+    return {os::read_whole_file(path).value_or("")};
+}
+
 } // namespace
 
 struct Typeface::Font {
-    explicit Font(const std::string& path) : bytes(os::read_whole_file(path).value_or("")) {
+    explicit Font(FileBytes file) : bytes(std::move(file.bytes)) {
         const auto* const data = reinterpret_cast<const unsigned char*>(bytes.data());
         const int start = bytes.size() > 1024 ? stbtt_GetFontOffsetForIndex(data, 0) : -1;
         works = start >= 0 && stbtt_InitFont(&info, data, start) != 0;
@@ -71,9 +75,15 @@ struct Typeface::Font {
     bool works = false;
 };
 
-Typeface::Typeface(const std::string& path) : main_(std::make_unique<Font>(path)) {}
+Typeface::Typeface(const std::string& path) : Typeface(font_file(path)) {}
+
+Typeface::Typeface(FileBytes file) : main_(std::make_unique<Font>(std::move(file))) {}
 
 Typeface::~Typeface() = default;
+
+bool Typeface::has(char32_t letter) const noexcept {
+    return main_->works ? main_->glyph(letter) != 0 : letter >= ' ' && letter <= '~';
+}
 
 float Typeface::put(char32_t code, float size, float x, float baseline, const Plot* plot) const {
     if (!main_->works) {
@@ -81,7 +91,7 @@ float Typeface::put(char32_t code, float size, float x, float baseline, const Pl
     }
     const Font* font = main_.get();
     if (font->glyph(code) == 0) {
-        wide_ = wide_ ? std::move(wide_) : std::make_unique<Font>(find_wide_font());
+        wide_ = wide_ ? std::move(wide_) : std::make_unique<Font>(font_file(find_wide_font()));
         font = wide_->glyph(code) != 0 ? wide_.get() : font;
     }
     const int glyph = font->glyph(code);

@@ -18,7 +18,17 @@ public:
 
     /// If `path` is empty or is not a TrueType font, it uses a small built-in ASCII font.
     explicit Typeface(const std::string& path);
+    /// The same for a font file that has been read already.
+    struct FileBytes {
+        std::string bytes;
+    };
+    explicit Typeface(FileBytes file);
     ~Typeface();
+
+    /// Whether the font has the letter itself. For any other, the CJK font is read from disk.
+    [[nodiscard]] bool has(char32_t letter) const noexcept;
+    /// Draws one letter, or with no `plot` only measures it. Returns its advance width.
+    float put(char32_t code, float size, float x, float baseline, const Plot* plot) const;
 
     [[nodiscard]] float width(std::string_view text, float size) const;
     /// As much of the text as fits in `room`, with an ellipsis if that is not all of it.
@@ -27,9 +37,6 @@ public:
 
 private:
     struct Font;
-
-    /// Draws one character, or with no `plot` only measures it. Returns its advance width.
-    float put(char32_t code, float size, float x, float baseline, const Plot* plot) const;
 
     std::unique_ptr<Font> main_;
     mutable std::unique_ptr<Font> wide_; // the CJK font, loaded when it is first needed

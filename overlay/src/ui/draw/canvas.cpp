@@ -1,12 +1,36 @@
 #include "ui/draw/canvas.hpp"
 
 #include "base/text.hpp"
-#include "ui/draw/font_requests.hpp"
+#include "ui/draw/own_screen.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace perfring::detail {
+namespace {
+
+/// The longest start of `text` within `bytes` that splits neither a letter nor a number.
+std::string_view whole_start(std::string_view text, std::size_t bytes) noexcept {
+    const auto is_digit = [&](std::size_t at) {
+        return at < text.size() && text[at] >= '0' && text[at] <= '9';
+    };
+    const auto is_in_number = [&](std::size_t at) {
+        return is_digit(at) ||
+               (at > 0 && at < text.size() && (text[at] == '.' || text[at] == ',') &&
+                is_digit(at - 1) && is_digit(at + 1));
+    };
+    while (bytes > 0 && is_in_number(bytes) && is_in_number(bytes - 1)) {
+        --bytes;
+    }
+    return utf8_prefix(text, bytes);
+}
+
+} // namespace
+
+Box overlap(const Box& a, const Box& b) noexcept {
+    return {std::max(a.left, b.left), std::max(a.top, b.top), std::min(a.right, b.right),
+            std::min(a.bottom, b.bottom)};
+}
 
 float em(float count) noexcept {
     return std::round(ImGui::GetFontSize() * count);
@@ -14,6 +38,11 @@ float em(float count) noexcept {
 
 float text_width(std::string_view text) noexcept {
     return text.empty() ? 0 : ImGui::CalcTextSize(text.data(), text.data() + text.size()).x;
+}
+
+ImVec2 wrapped_size(std::string_view text, float width) noexcept {
+    return text.empty() ? ImVec2()
+                        : ImGui::CalcTextSize(text.data(), text.data() + text.size(), false, width);
 }
 
 ImU32 packed(Rgb colour, float opacity) noexcept {
@@ -31,10 +60,15 @@ Box place_in_corner(ImVec2 size, Corner corner) noexcept {
     return {left, top, left + size.x, top + size.y};
 }
 
-void Canvas::fill(const Box& box, Rgb colour, float opacity, float rounding) const {
-    if (box.width() > 0 && box.height() > 0) {
-        list_->AddRectFilled({box.left, box.top}, {box.right, box.bottom}, packed(colour, opacity),
-                             rounding);
+void Canvas::surface(const Box& box) const {
+    if (claim(box)) {
+        fill(box, SURFACE);
+    }
+}
+
+void Canvas::fill(const Box& box, Rgb colour, float opacity) const {
+    if (!box.empty()) {
+        list_->AddRectFilled({box.left, box.top}, {box.right, box.bottom}, packed(colour, opacity));
     }
 }
 
@@ -103,26 +137,34 @@ float Canvas::text_within(ImVec2 at, float width, Rgb colour, std::string_view t
     if (text_width(text) <= width) {
         return this->text(at, colour, text);
     }
-    const float room = width - text_width("..");
+    const std::string_view ellipsis = font_has(0x2026) ? "…" : "...";
+    const float room = width - text_width(ellipsis);
     std::size_t fits = 0;
     for (std::size_t too_long = text.size(); too_long - fits > 1;) {
         const std::size_t middle = (fits + too_long) / 2;
         (text_width(utf8_prefix(text, middle)) <= room ? fits : too_long) = middle;
     }
-    return fits < 4 ? at.x : this->text(at, colour, Line(utf8_prefix(text, fits), ".."));
+    return fits < 3 ? at.x : this->text(at, colour, Line(whole_start(text, fits), ellipsis));
 }
 
-void request_letters(std::string_view text) noexcept {
-    const bool is_ascii = std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; });
-    FontRequests* const requests = is_ascii ? nullptr : FontRequests::current;
-    while (requests != nullptr && !text.empty() &&
-           requests->letters_met < FontRequests::MOST_LETTERS) {
-        const char32_t letter = take_character(text);
-        if (letter < requests->letters.size() && !requests->letters[letter]) {
-            requests->letters.set(letter);
-            ++requests->letters_met;
-        }
+void Canvas::text_wrapped(ImVec2 at, float width, Rgb colour, std::string_view text) const {
+    if (!text.empty()) {
+        request_letters(text);
+        list_->AddText(ImGui::GetFont(), ImGui::GetFontSize(), at, packed(colour), text.data(),
+                       text.data() + text.size(), width);
+        ImGui::LogText(" %.*s", static_cast<int>(text.size()), text.data());
     }
+}
+
+void BarRow::add(const Box& bar, Rgb colour) {
+    if (colour == colour_ && bar.left == box_.right && bar.top == box_.top &&
+        bar.bottom == box_.bottom) {
+        box_.right = bar.right;
+        return;
+    }
+    finish();
+    box_ = bar;
+    colour_ = colour;
 }
 
 } // namespace perfring::detail

@@ -18,14 +18,19 @@ struct Box {
     bool operator==(const Box&) const = default;
     [[nodiscard]] float width() const noexcept { return right - left; }
     [[nodiscard]] float height() const noexcept { return bottom - top; }
+    [[nodiscard]] bool empty() const noexcept { return width() <= 0 || height() <= 0; }
     [[nodiscard]] bool contains(ImVec2 point) const noexcept {
         return point.x >= left && point.x < right && point.y >= top && point.y < bottom;
     }
 };
 
+/// The part that is in both, which may be empty.
+Box overlap(const Box& a, const Box& b) noexcept;
+
 /// `count` times the font's size, in whole pixels. Every size in the UI is given this way.
 float em(float count) noexcept;
 float text_width(std::string_view text) noexcept;
+ImVec2 wrapped_size(std::string_view text, float width) noexcept;
 ImU32 packed(Rgb colour, float opacity = 1) noexcept;
 Box place_in_corner(ImVec2 size, Corner corner) noexcept;
 
@@ -34,7 +39,9 @@ class Canvas {
 public:
     explicit Canvas(ImDrawList* list = ImGui::GetWindowDrawList()) noexcept : list_(list) {}
 
-    void fill(const Box& box, Rgb colour, float opacity = 1, float rounding = 0) const;
+    /// The opaque ground of something that is not in a window, such as the HUD.
+    void surface(const Box& box) const;
+    void fill(const Box& box, Rgb colour, float opacity = 1) const;
     void outline(const Box& box, Rgb colour) const;
     /// Diagonal lines, which mark missing data.
     void hatch(const Box& box, Rgb colour) const;
@@ -48,11 +55,29 @@ public:
     /// The text is never read as a format or an id. Returns the x at which it ends.
     float text(ImVec2 at, Rgb colour, std::string_view text) const;
     void text_right(ImVec2 end, Rgb colour, std::string_view text) const;
-    /// Cut short with dots if it is wider. Returns where it ends.
+    /// If it is wider it ends in an ellipsis, never inside a number. Returns where it ends.
     float text_within(ImVec2 at, float width, Rgb colour, std::string_view text) const;
+    /// In as many lines as it needs.
+    void text_wrapped(ImVec2 at, float width, Rgb colour, std::string_view text) const;
 
 private:
     ImDrawList* list_;
+};
+
+/// Fills a row of bars from left to right, as one rectangle wherever neighbours are alike.
+class BarRow {
+public:
+    BarRow() = default;
+    explicit BarRow(const Canvas& canvas) noexcept : canvas_(canvas) {}
+
+    void add(const Box& bar, Rgb colour);
+    /// Call it after the last bar.
+    void finish() const { canvas_.fill(box_, colour_); }
+
+private:
+    Canvas canvas_;
+    Box box_; // not drawn yet
+    Rgb colour_ = 0;
 };
 
 } // namespace perfring::detail

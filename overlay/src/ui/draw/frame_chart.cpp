@@ -5,9 +5,27 @@
 #include "ui/draw/widgets.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace perfring::detail {
+namespace {
+
+/// The first of 1, 2, 5, 10, 15 and 30 seconds, the same in minutes, and 1, 2, 4... hours that is
+/// at least `least_ns`.
+std::uint64_t clock_step_ns(std::uint64_t least_ns) noexcept {
+    for (const std::uint64_t unit_ns : {NS_PER_SECOND, 60 * NS_PER_SECOND}) {
+        for (const std::uint64_t count : {1U, 2U, 5U, 10U, 15U, 30U}) {
+            if (count * unit_ns >= least_ns) {
+                return count * unit_ns;
+            }
+        }
+    }
+    constexpr std::uint64_t HOUR_NS = 3600 * NS_PER_SECOND;
+    return std::bit_ceil(least_ns / HOUR_NS + 1) * HOUR_NS;
+}
+
+} // namespace
 
 FrameChart::FrameChart(const Canvas& canvas, const Box& box, std::span<const FrameRecord> frames,
                        std::size_t places, double top) noexcept
@@ -28,6 +46,49 @@ const FrameRecord* FrameChart::slowest(std::size_t column) const noexcept {
     const std::optional<std::size_t> index =
         columns_.tallest(column, [&](std::size_t item) { return frames_[item].times.frame_ns; });
     return index ? &frames_[*index] : nullptr;
+}
+
+void FrameChart::draw_time_axis(float top) const {
+    if (frames_.empty()) {
+        return;
+    }
+    const float left = column_box(columns_.column_of(0)).left;
+    const float label_width = text_width(clock_text(frames_.back().start_ns)) + em(1.5F);
+    const auto labels =
+        static_cast<std::uint64_t>(std::max((box_.right - left) / label_width / 1.5F, 1.0F));
+    const std::uint64_t step_ns =
+        clock_step_ns(excess(frames_.back().start_ns, frames_.front().start_ns) / labels);
+    float free_from = left;
+    // Frames differ in length, so a tick is at the first frame that began after its time.
+    std::uint64_t next_tick = (frames_.front().start_ns + step_ns - 1) / step_ns;
+    for (std::size_t item = 0; item < frames_.size(); ++item) {
+        const std::uint64_t start_ns = frames_[item].start_ns;
+        if (start_ns / step_ns < next_tick) {
+            continue;
+        }
+        next_tick = start_ns / step_ns + 1;
+        const float x = column_box(columns_.column_of(item)).left;
+        const Word label = clock_text(start_ns);
+        if (x >= free_from && x + em(0.3F) + text_width(label) <= box_.right) {
+            canvas_.fill({x, top + em(0.1F), x + 1, top + em(0.9F)}, SELECTED);
+            free_from = canvas_.text({x + em(0.3F), top}, LABEL, label) + em(1);
+        }
+    }
+}
+
+void FrameChart::draw_by_status() const {
+    BarRow bars(canvas_);
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+        const FrameRecord* const frame = slowest(column);
+        Box bar = column_box(column);
+        if (frame != nullptr && frame->status == FrameStatus::pause) {
+            canvas_.hatch(bar, LABEL);
+        } else if (frame != nullptr && frame->times.frame_ns != 0) {
+            bar.top = std::min(y_of(to_ms(frame->times.frame_ns)), bar.bottom - 1);
+            bars.add(bar, status_colour(frame->status));
+        }
+    }
+    bars.finish();
 }
 
 void FrameChart::draw_budget(std::string_view label) const {
@@ -97,13 +158,21 @@ void SeriesChart::draw(std::span<const FrameRecord> frames, std::size_t places, 
     const double top = axis.fit(std::min(most, 1e300) / unit * 1.05) * unit;
 
     const Canvas canvas;
-    const Box box{area.left, area.top + em(1.25F), area.right - em(4.8F), area.bottom};
+    const Box box{area.left, area.top + em(1.25F),
+                  area.right - std::max(em(4.8F), text_width(text_of(top)) + em(0.5F)),
+                  area.bottom};
     const FrameChart chart(canvas, box, frames, places, top);
-    canvas.text_within({area.left, area.top}, box.width(), LABEL, Line(Printable{name}));
+    const Line title(Printable{name});
+    canvas.text_within({area.left, area.top}, area.width(), LABEL, title);
+    if (text_width(title) > area.width() && ImGui::IsItemHovered() &&
+        ImGui::GetMousePos().y < box.top) {
+        show_tooltip(title);
+    }
     canvas.fill(box, RAISED);
-    canvas.text_within({box.right + em(0.35F), box.top - em(0.2F)}, em(4.5F), LABEL, text_of(top));
+    canvas.text({box.right + em(0.35F), box.top - em(0.2F)}, LABEL, text_of(top));
     canvas.text({box.right + em(0.35F), box.bottom - em(0.9F)}, LABEL, "0");
     const std::size_t pointed = chart.columns().column_at(ImGui::GetMousePos().x - box.left);
+    BarRow bars(canvas);
     for (std::size_t column = 0; column < chart.columns().size(); ++column) {
         const std::optional<std::size_t> item = chart.columns().tallest(column, size_of);
         const std::optional<double> value = item ? value_of(frames[*item], name) : std::nullopt;
@@ -113,11 +182,12 @@ void SeriesChart::draw(std::span<const FrameRecord> frames, std::size_t places, 
         Box bar = chart.column_box(column);
         bar.top = chart.y_of(std::abs(*value));
         // A value below zero is drawn by its size, and faint.
-        canvas.fill(bar, colour, *value < 0 ? 0.35F : 0.9F);
-        if (column == pointed && ImGui::IsItemHovered()) {
+        bars.add(bar, *value < 0 ? SELECTED : colour);
+        if (column == pointed && ImGui::IsItemHovered() && ImGui::GetMousePos().y >= box.top) {
             show_tooltip(Line("Frame ", frames[*item].frame, ": ", text_of(*value).view()));
         }
     }
+    bars.finish();
 }
 
 } // namespace perfring::detail

@@ -25,7 +25,14 @@ public:
     /// The frame that a column shows when it is drawn by time, or null.
     [[nodiscard]] const FrameRecord* slowest(std::size_t column) const noexcept;
 
-    /// The rest take the axis to be in milliseconds. The label goes to the right of the chart.
+    /// The time since the run began, in a line under the chart that starts at `top`.
+    void draw_time_axis(float top) const;
+
+    // The rest take the axis to be in milliseconds.
+
+    /// A bar for each column, in the colour of its frame's status.
+    void draw_by_status() const;
+    /// The label goes to the right of the chart.
     void draw_budget(std::string_view label) const;
     /// A triangle over each hitch, and the true value of each bar that is cut off. They take a line
     /// of text above the chart.

@@ -1,5 +1,5 @@
-// Every difference between ImGui 1.86 and 1.92 that perfring meets. Outlines and polylines are
-// drawn from rectangles, because their arguments changed order and the wrong order compiles.
+// The differences between ImGui 1.86 and 1.92, but for the fonts in host/. Outlines and polylines
+// are drawn from rectangles, because their arguments changed order and the wrong order compiles.
 #pragma once
 
 #include <imgui.h>
@@ -73,6 +73,15 @@ inline ImDrawList* main_foreground() {
 #endif
 }
 
+/// The part of the desktop that the current window is drawn in.
+inline const ImGuiViewport& current_viewport() {
+#if defined(IMGUI_HAS_VIEWPORT)
+    return *ImGui::GetWindowViewport();
+#else
+    return *ImGui::GetMainViewport();
+#endif
+}
+
 inline std::span<ImDrawList* const> lists_of(const ImDrawData& data) {
 #if IMGUI_VERSION_NUM >= 18980
     return {data.CmdLists.begin(), data.CmdLists.end()};
@@ -105,9 +114,6 @@ inline bool begin_padded_child(const char* id, ImVec2 size) {
     return ImGui::BeginChild(id, size, false, FLAGS | ImGuiWindowFlags_AlwaysUseWindowPadding);
 #endif
 }
-
-/// Whether a font gains letters and sizes as they are drawn, and is not built beforehand.
-inline constexpr bool FONTS_GROW = IMGUI_VERSION_NUM >= 19200;
 
 /// For its scope, text is `scale` times as large. `made_for_it` is a font of that size, or null.
 class ScaledFont {
@@ -148,57 +154,6 @@ To recast(From from) noexcept {
 
 inline Texture texture_of(const ImDrawCmd& command) {
     return recast<Texture>(command.GetTexID());
-}
-
-/// These keep the font textures up to date. `replace(old, rgba, width, height)` frees `old` unless
-/// it is 0, and returns a new texture unless `rgba` is null.
-#if IMGUI_VERSION_NUM >= 19200
-inline void set_up_textures(ImGuiIO& io) {
-    io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
-}
-
-template <class Replace>
-void after_fonts_change(ImFontAtlas&, Texture&, Replace) {}
-
-template <class Replace>
-void before_painting(Replace replace, bool is_the_end = false) {
-    for (ImTextureData* texture : ImGui::GetPlatformIO().Textures) {
-        const bool unused = is_the_end || (texture->Status == ImTextureStatus_WantDestroy &&
-                                           texture->UnusedFrames > 0);
-        if (unused || texture->Status == ImTextureStatus_WantCreate ||
-            texture->Status == ImTextureStatus_WantUpdates) {
-            texture->SetTexID(recast<ImTextureID>(replace(recast<Texture>(texture->GetTexID()),
-                                                          unused ? nullptr : texture->GetPixels(),
-                                                          texture->Width, texture->Height)));
-            texture->SetStatus(unused ? ImTextureStatus_Destroyed : ImTextureStatus_OK);
-        }
-    }
-}
-#else
-inline void set_up_textures(ImGuiIO&) {}
-
-template <class Replace>
-void after_fonts_change(ImFontAtlas& atlas, Texture& texture, Replace replace) {
-    unsigned char* rgba = nullptr;
-    int width = 0;
-    int height = 0;
-    atlas.GetTexDataAsRGBA32(&rgba, &width, &height);
-    texture = replace(texture, rgba, width, height);
-    atlas.SetTexID(recast<ImTextureID>(texture));
-}
-
-template <class Replace>
-void before_painting(Replace, bool = false) {}
-#endif
-
-/// End it with ImGui::EndTooltip() if it returns true.
-inline bool begin_tooltip() {
-#if IMGUI_VERSION_NUM >= 18940
-    return ImGui::BeginTooltip();
-#else
-    ImGui::BeginTooltip();
-    return true;
-#endif
 }
 
 } // namespace perfring::detail

@@ -5,27 +5,12 @@
 #include "ui/draw/widgets.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <locale>
 #include <map>
 #include <utility>
 
 namespace perfring::detail {
-namespace {
-
-/// In a narrow window the last columns are left out, to leave room for the names.
-std::span<const Column> columns_that_fit(std::span<const Column> columns, float names_em) {
-    float room = ImGui::GetContentRegionAvail().x - em(names_em);
-    std::size_t count = 0;
-    for (; count < columns.size(); ++count) {
-        room -= em(columns[count].width_em) + 2 * ImGui::GetStyle().CellPadding.x;
-        if (room < 0 && count >= 2) {
-            break;
-        }
-    }
-    return columns.first(count);
-}
-
-} // namespace
 
 bool passes_filter(std::string_view text, std::string_view filter) {
     const auto lower = [](char letter) { return std::tolower(letter, std::locale::classic()); };
@@ -51,6 +36,15 @@ Cell bytes_cell(std::uint64_t bytes) {
 
 void Table::set_rows(std::vector<Row> rows) {
     rows_ = std::move(rows);
+    // They only grow, so that the columns stay where they are.
+    for (const Row& row : rows_) {
+        longest_.resize(std::max(longest_.size(), row.cells.size()));
+        for (std::size_t index = 0; index < row.cells.size(); ++index) {
+            if (row.cells[index].text.size() > longest_[index].size()) {
+                longest_[index] = row.cells[index].text;
+            }
+        }
+    }
     stale_ = true;
 }
 
@@ -83,6 +77,7 @@ void Table::arrange() {
     }
     is_tree_ = children.size() > 1;
     shown_.clear();
+    deepest_ = 0;
     std::vector<Shown> stack;
     const auto push_children = [&](std::uint32_t parent, int depth) {
         std::vector<std::size_t>& last_first = children[parent];
@@ -98,25 +93,51 @@ void Table::arrange() {
     while (!stack.empty()) {
         const Shown next = shown_.emplace_back(stack.back());
         stack.pop_back();
+        deepest_ = std::max(deepest_, next.depth);
         if (next.has_children && (!filter_.empty() || !folded_.contains(rows_[next.row].id))) {
             push_children(rows_[next.row].id, next.depth + 1);
         }
     }
 }
 
+float Table::width_of(std::span<const Column> columns, std::size_t column) const {
+    const float figures = column <= longest_.size() ? text_width(longest_[column - 1]) : 0;
+    return std::max({em(columns[column].width_em), text_width(columns[column].title), figures});
+}
+
+void Table::choose_columns(std::span<const Column> columns) {
+    const ImGuiStyle& style = ImGui::GetStyle();
+    float room = ImGui::GetContentRegionAvail().x - style.ScrollbarSize - em(is_tree_ ? 15 : 9);
+    fitting_.assign(1, 0);
+    const auto add_if_room = [&](std::size_t column) {
+        if (column < columns.size() && std::ranges::count(fitting_, column) == 0) {
+            room -= width_of(columns, column) + 2 * style.CellPadding.x;
+            if (room >= 0 || fitting_.size() == 1) {
+                fitting_.push_back(column);
+            }
+        }
+    };
+    add_if_room(static_cast<std::size_t>(sort_column_.value_or(0)));
+    for (const bool is_minor : {false, true}) {
+        for (std::size_t column = 1; column < columns.size(); ++column) {
+            add_if_room(columns[column].is_minor == is_minor ? column : 0);
+        }
+    }
+    std::ranges::sort(fitting_);
+}
+
 void Table::draw_header(std::span<const Column> columns) {
-    for (const Column& column : columns) {
-        ImGui::TableSetupColumn(column.title,
-                                column.width_em == 0 ? ImGuiTableColumnFlags_WidthStretch
-                                                     : ImGuiTableColumnFlags_WidthFixed,
-                                em(column.width_em));
+    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
+    for (const std::size_t column : std::span(fitting_).subspan(1)) {
+        ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, width_of(columns, column));
     }
     ImGui::TableSetupScrollFreeze(0, 1);
     ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
     // ImGui's own headers cannot be aligned with the figures below them.
-    for (int index = 0; index < std::ssize(columns); ++index) {
+    for (const std::size_t column : fitting_) {
         ImGui::TableNextColumn();
-        const std::string_view title = columns[static_cast<std::size_t>(index)].title;
+        const auto index = static_cast<int>(column);
+        const std::string_view title = columns[column].title;
         const ImVec2 at = ImGui::GetCursorScreenPos();
         const float right = at.x + ImGui::GetContentRegionAvail().x;
         ImGui::PushID(index);
@@ -136,7 +157,22 @@ void Table::draw_header(std::span<const Column> columns) {
     }
 }
 
-void Table::draw_row(const Shown& shown) {
+void Table::describe(const Row& row, bool is_cut, std::span<const Column> columns) const {
+    Line text(row.tooltip.empty() && (is_cut || fitting_.size() < columns.size()) ? row.name
+                                                                                  : row.tooltip);
+    for (std::size_t column = 1; column < std::min(columns.size(), row.cells.size() + 1);
+         ++column) {
+        const std::string& figure = row.cells[column - 1].text;
+        if (!figure.empty() && std::ranges::count(fitting_, column) == 0) {
+            text << '\n' << columns[column].title << ": " << figure;
+        }
+    }
+    if (!text.view().empty()) {
+        show_tooltip(text);
+    }
+}
+
+void Table::draw_row(const Shown& shown, std::span<const Column> columns) {
     const Row& row = rows_[shown.row];
     ImGui::TableNextRow();
     ImGui::TableNextColumn();
@@ -151,12 +187,13 @@ void Table::draw_row(const Shown& shown) {
         stale_ = true;
     }
     ImGui::PopID();
-    if (!row.tooltip.empty() && ImGui::IsItemHovered() && ImGui::GetMousePos().x < right) {
-        show_tooltip(row.tooltip);
-    }
+    const bool is_pointed_at = ImGui::IsItemHovered() && ImGui::GetMousePos().x < right;
 
     const Canvas canvas;
-    float x = at.x + em(1) * static_cast<float>(std::min(shown.depth, 16));
+    // A deep tree is indented less, so that every name keeps some room.
+    const float indent =
+        std::clamp((right - at.x - em(10)) / static_cast<float>(deepest_ + 1), 0.0F, em(1));
+    float x = at.x + std::floor(indent * static_cast<float>(shown.depth));
     if (shown.has_children && folded_.contains(row.id)) {
         canvas.text({x, at.y}, LABEL, "+");
     } else if (shown.has_children) {
@@ -168,8 +205,14 @@ void Table::draw_row(const Shown& shown) {
         x += em(1.1F);
     }
     canvas.text_within({x, at.y}, right - x, row.colour, row.name);
-    const auto figures = static_cast<std::size_t>(ImGui::TableGetColumnCount() - 1);
-    for (const Cell& cell : std::span(row.cells).first(std::min(row.cells.size(), figures))) {
+    if (is_pointed_at) {
+        describe(row, text_width(row.name) > right - x, columns);
+    }
+    for (const std::size_t column : std::span(fitting_).subspan(1)) {
+        if (column > row.cells.size()) {
+            break;
+        }
+        const Cell& cell = row.cells[column - 1];
         ImGui::TableNextColumn();
         const float spare = ImGui::GetContentRegionAvail().x - text_width(cell.text);
         ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(spare, 0.0F));
@@ -179,8 +222,8 @@ void Table::draw_row(const Shown& shown) {
 
 void Table::draw(const char* id, std::span<const Column> columns, std::string_view filter,
                  float height) {
-    columns = columns_that_fit(columns, is_tree_ ? 16 : 11);
-    if (!ImGui::BeginTable(id, static_cast<int>(columns.size()),
+    choose_columns(columns);
+    if (!ImGui::BeginTable(id, static_cast<int>(fitting_.size()),
                            ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY |
                                ImGuiTableFlags_PadOuterX | ImGuiTableFlags_NoSavedSettings,
                            {0, height})) {
@@ -191,17 +234,11 @@ void Table::draw(const char* id, std::span<const Column> columns, std::string_vi
         filter_ = filter;
         arrange();
     }
-    if (const std::optional<std::size_t> place = std::exchange(to_reveal_, std::nullopt)) {
-        const float row = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
-        // The header is a row too.
-        ImGui::SetScrollY(
-            std::max(row * static_cast<float>(*place + 2) - ImGui::GetWindowHeight(), 0.0F));
-    }
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(shown_.size()));
     while (clipper.Step()) {
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-            draw_row(shown_[static_cast<std::size_t>(index)]);
+            draw_row(shown_[static_cast<std::size_t>(index)], columns);
         }
     }
     ImGui::EndTable();

@@ -14,7 +14,8 @@ namespace perfring::detail {
 
 struct Column {
     const char* title = "";
-    float width_em = 0; ///< 0 for the first, which holds the names and takes what is left
+    float width_em = 0;    ///< 0 for the first, which holds the names and takes what is left
+    bool is_minor = false; ///< the first to be left out of a narrow window
 };
 
 struct Cell {
@@ -45,7 +46,8 @@ struct Row {
 };
 
 /// A table whose rows each have a name and some figures. It sorts by any column, filters by name,
-/// and folds as a tree. Call set_rows() when the figures change, and draw() every frame.
+/// and folds as a tree. Call set_rows() when the figures change, and draw() every frame. A narrow
+/// table leaves out columns, whose figures are then in each row's tooltip.
 class Table {
 public:
     /// With no `sort_column`, rows start in the order given.
@@ -54,8 +56,6 @@ public:
     void set_rows(std::vector<Row> rows);
     /// Largest first.
     void sort_by(int column) noexcept;
-    /// Scrolls just far enough to show the row at that place.
-    void reveal(std::size_t place) noexcept { to_reveal_ = place; }
     /// It takes the rest of the window unless it has a height.
     void draw(const char* id, std::span<const Column> columns, std::string_view filter = {},
               float height = 0);
@@ -67,17 +67,24 @@ private:
         bool has_children = false;
     };
 
+    /// Wide enough for its longest figure.
+    [[nodiscard]] float width_of(std::span<const Column> columns, std::size_t column) const;
+    /// Sets `fitting_` to the columns that there is room for. The sorted one is always among them.
+    void choose_columns(std::span<const Column> columns);
     void draw_header(std::span<const Column> columns);
-    void draw_row(const Shown& shown);
+    void describe(const Row& row, bool is_cut, std::span<const Column> columns) const;
+    void draw_row(const Shown& shown, std::span<const Column> columns);
     void arrange();
     [[nodiscard]] bool comes_before(const Row& a, const Row& b) const noexcept;
 
     std::vector<Row> rows_;
     std::vector<Shown> shown_;
+    std::vector<std::string> longest_; // for each cell of a row
+    std::vector<std::size_t> fitting_;
+    int deepest_ = 0;
     std::set<std::uint32_t> folded_;
     std::string filter_;
     std::optional<int> sort_column_;
-    std::optional<std::size_t> to_reveal_;
     bool ascending_ = false;
     bool is_tree_ = false;
     bool stale_ = true;

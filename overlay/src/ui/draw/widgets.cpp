@@ -1,9 +1,10 @@
 #include "ui/draw/widgets.hpp"
 
 #include "report/words.hpp"
-#include "ui/draw/font_requests.hpp"
+#include "ui/draw/own_screen.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace perfring::detail {
@@ -32,31 +33,75 @@ void show_wrapped(std::string_view text, Rgb colour) {
     ImGui::PopTextWrapPos();
 }
 
-void show_at_right(std::string_view text, Rgb colour) {
-    ImGui::SameLine();
-    const float spare = ImGui::GetContentRegionAvail().x - text_width(text);
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(spare, 0.0F));
-    show(text, colour);
-}
-
-void show_tooltip(std::string_view text) {
-    if (begin_tooltip()) {
-        ImGui::PushTextWrapPos(em(36));
-        show(text);
-        ImGui::PopTextWrapPos();
-        ImGui::EndTooltip();
+void show_within(std::string_view text, float width, Rgb colour) {
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    ImGui::Dummy({std::min(text_width(text), std::max(width, 0.0F)), ImGui::GetFrameHeight()});
+    Canvas().text_within({at.x, at.y + ImGui::GetStyle().FramePadding.y}, width, colour, text);
+    if (text_width(text) > width && ImGui::IsItemHovered()) {
+        show_tooltip(text);
     }
 }
 
-float draw_percentiles(const Canvas& canvas, ImVec2 end, const TimeStats& stats) {
+void show_at_right(std::string_view text, Rgb colour) {
+    ImGui::SameLine();
+    const float spare = ImGui::GetContentRegionAvail().x - text_width(text);
+    if (spare < 0) {
+        ImGui::NewLine();
+        show_wrapped(text, colour);
+        return;
+    }
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + spare);
+    show(text, colour);
+}
+
+void same_line_if_room(float width, float gap) {
+    ImGui::SameLine(0, gap);
+    if (ImGui::GetContentRegionAvail().x < width) {
+        ImGui::NewLine();
+    }
+}
+
+bool draw_choice(const char* label, bool is_chosen, Rgb colour) {
+    ImGui::PushStyleColor(ImGuiCol_Button, packed(is_chosen ? SELECTED : RAISED));
+    ImGui::PushStyleColor(ImGuiCol_Text, packed(colour));
+    const bool clicked = ImGui::SmallButton(label);
+    ImGui::PopStyleColor(2);
+    return clicked;
+}
+
+void show_tooltip(std::string_view text) {
+    // ImGui's own tooltip finds its size a frame late, and may run off a small screen.
+    const ImGuiViewport& screen = current_viewport();
+    const ImVec2 padding(em(0.6F), em(0.45F));
+    const float room = std::max(std::min(em(36), screen.Size.x - 2 * padding.x), 1.0F);
+    const ImVec2 letters = wrapped_size(text, room);
+    const ImVec2 size(letters.x + 2 * padding.x, letters.y + 2 * padding.y);
+    const ImVec2 mouse = ImGui::GetMousePos();
+    const bool fits_below = mouse.y + em(1.2F) + size.y <= screen.Pos.y + screen.Size.y;
+    const float left = std::floor(
+        std::max(std::min(mouse.x + em(1), screen.Pos.x + screen.Size.x - size.x), screen.Pos.x));
+    const float top = std::floor(
+        std::max(fits_below ? mouse.y + em(1.2F) : mouse.y - em(0.4F) - size.y, screen.Pos.y));
+    const Box box{left, top, left + size.x, top + size.y};
+    const Canvas canvas(ImGui::GetForegroundDrawList());
+    claim(box);
+    canvas.fill(box, RAISED);
+    canvas.outline(box, SELECTED);
+    canvas.text_wrapped({left + padding.x, top + padding.y}, room, TEXT, text);
+}
+
+float percentiles_width() noexcept {
+    return 4 * (text_width("max 000.0") + em(0.8F)) + text_width(" ms");
+}
+
+void draw_percentiles(const Canvas& canvas, ImVec2 end, const TimeStats& stats) {
     const std::array<std::pair<std::string_view, std::optional<std::uint64_t>>, 4> figures = {
         {{"p50", stats.p50_ns},
          {"p95", stats.p95_ns},
          {"p99", stats.p99_ns},
          {"max", stats.max_ns}}};
-    const float cell = text_width("max 000.0") + em(0.8F);
-    const float start = end.x - text_width(" ms") - 4 * cell;
-    float x = start;
+    const float cell = (percentiles_width() - text_width(" ms")) / 4;
+    float x = end.x - percentiles_width();
     for (const auto& [name, ns] : figures) {
         x += cell;
         const Word value = ms_text(ns, ns.value_or(0) < 999'950'000 ? 1 : 0);
@@ -65,7 +110,6 @@ float draw_percentiles(const Canvas& canvas, ImVec2 end, const TimeStats& stats)
         canvas.text_right({x, end.y}, TEXT, value);
     }
     canvas.text_right(end, LABEL, "ms");
-    return start;
 }
 
 Box take_area(const char* id, float height) {
@@ -76,7 +120,7 @@ Box take_area(const char* id, float height) {
 }
 
 void Filter::draw() {
-    ImGui::SetNextItemWidth(em(14));
+    ImGui::SetNextItemWidth(std::min(em(14), ImGui::GetContentRegionAvail().x / 4));
     ImGui::InputTextWithHint("##filter", "Filter", text_.data(), text_.size());
     request_letters(text_.data());
 }
@@ -85,7 +129,7 @@ bool Refresh::due() noexcept {
     // ImGui's time stands still while nothing is drawn, so a gap in use counts as well.
     const bool resumed =
         std::exchange(last_frame_, ImGui::GetFrameCount()) + 1 != ImGui::GetFrameCount();
-    if (!resumed && ImGui::GetTime() - last_seconds_ < 0.25) {
+    if (!resumed && ImGui::GetTime() - last_seconds_ < 0.9 * seconds_) {
         return false;
     }
     last_seconds_ = ImGui::GetTime();

@@ -4,14 +4,22 @@
 
 #include "base/arithmetic.hpp"
 #include "model/limits.hpp"
+#include "report/games_heap.hpp"
 #include "report/words.hpp"
 #include "ui/draw/frame_chart.hpp"
 
 #include <algorithm>
 
 namespace perfring::detail {
+namespace {
 
-void Hud::draw_times(const Canvas& canvas, const Box& line) const {
+std::span<const FrameRecord> recent_frames(const Capture& capture) noexcept {
+    return capture.frames().last(std::min(capture.frames().size(), RECENT_FRAMES));
+}
+
+} // namespace
+
+void Hud::draw_times(const Canvas& canvas, const Box& line, bool is_one_line) const {
     const TimeStats& frame = figures_.frame;
     if (!frame.p50_ns) {
         canvas.text({line.left, line.top}, LABEL,
@@ -26,32 +34,32 @@ void Hud::draw_times(const Canvas& canvas, const Box& line) const {
     };
     figure("p50", frame.p50_ns);
     figure("p95", frame.p95_ns);
-    figure("max", frame.max_ns);
+    if (!is_one_line) {
+        figure("max", frame.max_ns);
+    }
     canvas.text({x - em(0.45F), line.top}, LABEL, "ms");
+    if (is_one_line) {
+        return;
+    }
     canvas.text_right({line.right - text_width(" fps"), line.top}, TEXT,
                       Word(Fixed{std::min(fps_of(frame).value_or(0), 9999.0), 0}));
     canvas.text_right({line.right, line.top}, LABEL, "fps");
 }
 
-void Hud::draw_graph(const Canvas& canvas, const Box& box, std::span<const FrameRecord> frames) {
+void Hud::draw_graph(const Canvas& canvas, const Box& box, const Capture& capture,
+                     bool has_labels) {
+    const std::span<const FrameRecord> frames = recent_frames(capture);
     canvas.fill({box.left, box.bottom, box.right, box.bottom + 1}, GRID);
     if (frames.empty()) {
         return;
     }
     const FrameChart chart(canvas, box, frames, RECENT_FRAMES,
                            axis_.fit(wanted_top_ms(frames.back())));
-    for (std::size_t column = 0; column < chart.columns().size(); ++column) {
-        const FrameRecord* const frame = chart.slowest(column);
-        Box bar = chart.column_box(column);
-        if (frame != nullptr && frame->status == FrameStatus::pause) {
-            canvas.hatch(bar, LABEL);
-        } else if (frame != nullptr) {
-            bar.top = std::min(chart.y_of(to_ms(frame->times.frame_ns)), bar.bottom - 1);
-            canvas.fill(bar, status_colour(frame->status));
-        }
+    chart.draw_by_status();
+    chart.draw_budget(has_labels ? ms_text(frames.back().budget_ns).view() : "");
+    if (has_labels) {
+        chart.draw_outliers();
     }
-    chart.draw_budget(ms_text(frames.back().budget_ns));
-    chart.draw_outliers();
 }
 
 void Hud::draw_load(const Canvas& canvas, const Box& line) const {
@@ -63,7 +71,7 @@ void Hud::draw_load(const Canvas& canvas, const Box& line) const {
         return;
     }
     const float x = canvas.text({line.left, line.top}, LABEL, "heap ");
-    canvas.text({x, line.top}, TEXT, Word(Bytes{excess(heap_->live_bytes, heap_->profiler_bytes)}));
+    canvas.text({x, line.top}, TEXT, Word(Bytes{games_bytes(*heap_)}));
     const std::uint64_t allocs = figures_.typical_allocs.value_or(0);
     const float end = line.right - text_width("allocs/frame  GPU-bound");
     canvas.text_right({end - text_width(" "), line.top}, TEXT,
@@ -88,23 +96,39 @@ void Hud::draw_last_hitch(const Canvas& canvas, const Box& line, const Capture& 
     const std::string_view suspect = suspect_name(capture, hitch);
     const std::string_view why = reason_word(hitch.cause, hitch.mechanism);
     // A wait is often called "present", as its cause is.
-    const Word cause = why == suspect ? Word() : Word(", ", Printable{why});
-    const float room = line.right - text_width(age) - em(0.5F) - text_width(cause) - x;
-    x = canvas.text_within({x, line.top}, room, colour, Line(Printable{suspect}));
-    canvas.text({x, line.top}, colour, cause);
-    canvas.text_right({line.right, line.top}, LABEL, age);
+    const Word cause(", ", Printable{why});
+    const float room = line.right - text_width(age) - em(0.5F) - x;
+    const bool has_cause =
+        why != suspect && hitch.origin != "perfring" && room > text_width(cause) + em(3);
+    x = canvas.text_within({x, line.top}, room - (has_cause ? text_width(cause) : 0), colour,
+                           Line(Printable{suspect}));
+    canvas.text({x, line.top}, colour, has_cause ? cause.view() : "");
+    canvas.text_right({line.right, line.top}, LABEL, room >= 0 ? age.view() : "");
 }
 
-void Hud::draw(const Capture& capture, Corner corner) {
-    const std::span<const FrameRecord> frames =
-        capture.frames().last(std::min(capture.frames().size(), RECENT_FRAMES));
-    if ((refresh_.due() || !figures_.frame.p50_ns) && !frames.empty()) {
-        std::array<std::uint64_t, RECENT_FRAMES> scratch{};
-        figures_ = frame_figures(frames, scratch);
-        heap_ = frames.back().heap;
-        now_ns_ = frames.back().start_ns + frames.back().times.frame_ns;
+void Hud::draw_as_one_line(const Capture& capture, Corner corner) {
+    const float padding = em(0.65F);
+    const float width = std::min(em(41), ImGui::GetMainViewport()->WorkSize.x - em(1.4F));
+    const Box box = place_in_corner({width, em(2)}, corner);
+    const Canvas canvas(main_foreground());
+    canvas.surface(box);
+    Box line{box.left + padding, box.top + em(0.5F), box.right - padding, box.top + em(1.5F)};
+    draw_times(canvas, line, true);
+    line.left += text_width("p50 00.0p95 00.0ms") + em(1.8F);
+    // In a narrow window the last hitch matters more than the graph.
+    const float graph_width = std::min(em(8), line.width() - em(12));
+    if (graph_width >= em(3)) {
+        draw_graph(canvas,
+                   {line.left, box.top + em(0.25F), line.left + graph_width, box.bottom - em(0.3F)},
+                   capture, false);
+        line.left += graph_width + em(0.8F);
     }
+    if (line.width() >= em(5)) {
+        draw_last_hitch(canvas, line, capture);
+    }
+}
 
+void Hud::draw_in_full(const Capture& capture, Corner corner) {
     const float padding = em(0.65F);
     const float width = text_width("p50 00.0p95 00.0max 00.0 ms0000 fps") + em(2.6F);
     const Box box = place_in_corner({width + 2 * padding, em(9.6F)}, corner);
@@ -113,14 +137,25 @@ void Hud::draw(const Capture& capture, Corner corner) {
                    box.top + em(down + 1)};
     };
     const Canvas canvas(main_foreground());
-    canvas.fill(box, SURFACE, 0.94F, em(0.3F));
-    draw_times(canvas, line_at(0.55F));
+    canvas.surface(box);
+    draw_times(canvas, line_at(0.55F), false);
     draw_graph(canvas,
                {box.left + padding, box.top + em(2.8F),
                 box.right - padding - text_width("00.0") - em(0.35F), box.top + em(6.2F)},
-               frames);
+               capture, true);
     draw_load(canvas, line_at(6.7F));
     draw_last_hitch(canvas, line_at(8.05F), capture);
+}
+
+void Hud::draw(const Capture& capture, Corner corner, bool is_one_line) {
+    const std::span<const FrameRecord> frames = recent_frames(capture);
+    if ((refresh_.due() || !figures_.frame.p50_ns) && !frames.empty()) {
+        std::array<std::uint64_t, RECENT_FRAMES> scratch{};
+        figures_ = frame_figures(frames, scratch);
+        heap_ = frames.back().heap;
+        now_ns_ = frames.back().start_ns + frames.back().times.frame_ns;
+    }
+    is_one_line ? draw_as_one_line(capture, corner) : draw_in_full(capture, corner);
 }
 
 } // namespace perfring::detail

@@ -11,11 +11,13 @@ namespace perfring::detail {
 class Hud {
 public:
     /// Does not allocate.
-    void draw(const Capture& capture, Corner corner);
+    void draw(const Capture& capture, Corner corner, bool is_one_line);
 
 private:
-    void draw_times(const Canvas& canvas, const Box& line) const;
-    void draw_graph(const Canvas& canvas, const Box& box, std::span<const FrameRecord> frames);
+    void draw_in_full(const Capture& capture, Corner corner);
+    void draw_as_one_line(const Capture& capture, Corner corner);
+    void draw_times(const Canvas& canvas, const Box& line, bool is_one_line) const;
+    void draw_graph(const Canvas& canvas, const Box& box, const Capture& capture, bool has_labels);
     void draw_load(const Canvas& canvas, const Box& line) const;
     void draw_last_hitch(const Canvas& canvas, const Box& line, const Capture& capture) const;
 

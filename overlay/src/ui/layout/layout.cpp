@@ -16,13 +16,14 @@ struct LayoutNumber {
     unsigned most;
 };
 
-std::array<LayoutNumber, 6> numbers_of(Layout& layout) noexcept {
+std::array<LayoutNumber, 7> numbers_of(Layout& layout) noexcept {
     return {{{"hud_percent", &layout.hud_percent, 50, 400},
              {"tab", &layout.tab, 0, 100},
              {"panel_left", layout.panel.data(), 0, 100'000},
              {"panel_top", &layout.panel[1], 0, 100'000},
              {"panel_width", &layout.panel[2], 0, 100'000},
-             {"panel_height", &layout.panel[3], 0, 100'000}}};
+             {"panel_height", &layout.panel[3], 0, 100'000},
+             {"hud_one_line", &layout.hud_is_one_line, 0, 1}}};
 }
 
 std::string_view without_blanks(std::string_view text) noexcept {

@@ -20,6 +20,7 @@ inline constexpr std::array<std::string_view, 4> CORNER_NAMES = {"top left", "to
 struct Layout {
     std::optional<Corner> corner{}; ///< none until the player has picked one
     unsigned hud_percent = 100;
+    unsigned hud_is_one_line = 0; ///< or 1
     unsigned tab = 0;
     /// Left, top, width and height, in tenths of the font's size so as to suit any screen. With no
     /// width the panel has not been moved.

@@ -15,8 +15,8 @@ constexpr std::array<Column, 8> BUDGET_COLUMNS = {{{"budget"},
                                                    {"metric", 4},
                                                    {"now", 6},
                                                    {"limit", 6},
-                                                   {"measured", 6},
-                                                   {"target", 6},
+                                                   {"measured", 6, true},
+                                                   {"target", 6, true},
                                                    {"unit", 4}}};
 
 } // namespace

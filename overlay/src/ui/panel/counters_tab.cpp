@@ -10,7 +10,7 @@ namespace perfring::detail {
 namespace {
 
 constexpr std::array<Column, 5> COUNTER_COLUMNS = {
-    {{"counter"}, {"last", 5.2F}, {"min", 5.2F}, {"p50", 5.2F}, {"max", 5.2F}}};
+    {{"counter"}, {"last", 4}, {"min", 4, true}, {"p50", 4}, {"max", 4}}};
 constexpr std::array<Column, 3> MARK_COLUMNS = {{{"mark"}, {"frame", 5.2F}, {"at", 5.2F}}};
 
 std::optional<double> counter_value(const FrameRecord& frame, std::string_view name) {
@@ -31,7 +31,7 @@ void CountersTab::load(const View& view) {
             const std::uint64_t at_ns = frame.start_ns + mark.at_ns;
             marks.push_back({std::string(Line(Printable{mark.name})),
                              {{std::string(Word(frame.frame)), static_cast<double>(frame.frame)},
-                              {std::string(duration_text(at_ns)), to_ms(at_ns)}}});
+                              {std::string(clock_text(at_ns)), to_ms(at_ns)}}});
         }
     }
     std::vector<Row> rows;

@@ -10,11 +10,11 @@ namespace perfring::detail {
 namespace {
 
 constexpr std::array<Column, 7> SECTION_COLUMNS = {{{"time"},
-                                                    {"frames", 6},
-                                                    {"p50 ms", 5},
-                                                    {"p95 ms", 5},
-                                                    {"p99 ms", 5},
-                                                    {"max ms", 5},
+                                                    {"frames", 4.5F, true},
+                                                    {"p50 ms", 4},
+                                                    {"p95 ms", 4},
+                                                    {"p99 ms", 4},
+                                                    {"max ms", 4},
                                                     {"over budget", 6.5F}}};
 
 Row stats_row(std::string_view name, const TimeStats& stats,
@@ -80,16 +80,17 @@ void DistributionTab::draw_histogram(const View& view, float height) const {
     const auto y_of = [&](double count) {
         return std::floor(box.bottom - static_cast<float>(std::sqrt(count / most)) * box.height());
     };
-    canvas.text({area.left, area.top}, LABEL, "Frames, on a square-root scale");
     for (const double count : {0.0, std::round(most / 4), most}) {
         canvas.fill({box.left, y_of(count), area.right, y_of(count) + 1}, GRID);
         canvas.text_right({box.left - em(0.4F), y_of(count) - em(0.4F)}, LABEL,
                           Word(Number{count}));
     }
     const double step = tick_step(top_ms_ / 8);
-    for (int tick = 0; tick * step < top_ms_ * 0.97; ++tick) {
-        canvas.text({x_of(tick * step), box.bottom + em(0.25F)}, LABEL,
-                    Word(Fixed{tick * step, step < 1 ? 2 : 0}, " ms"));
+    for (int tick = 0; tick * step < top_ms_; ++tick) {
+        const Word label(Fixed{tick * step, step < 1 ? 2 : 0}, " ms");
+        if (x_of(tick * step) + text_width(label) + text_width(" slower") < area.right) {
+            canvas.text({x_of(tick * step), box.bottom + em(0.25F)}, LABEL, label);
+        }
     }
     canvas.text_right({area.right, box.bottom + em(0.25F)}, LABEL, "slower");
 
@@ -109,19 +110,25 @@ void DistributionTab::draw_histogram(const View& view, float height) const {
                               Fixed{from_ms}, " ms"));
         }
     }
+    float title_end = area.right;
     if (!view.frames().empty()) {
         const std::uint64_t budget_ns = view.frames().back().budget_ns;
         const float x = x_of(std::min(to_ms(budget_ns), top_ms_));
         canvas.dashes({x, area.top}, {x, box.bottom}, TEXT);
         canvas.text({x + em(0.4F), area.top}, LABEL, Word("budget ", Ms{budget_ns}, " ms"));
+        title_end = x - em(0.4F);
     }
+    constexpr std::string_view TITLE = "Frames, on a square-root scale";
+    const bool fits_at_left = area.left + text_width(TITLE) <= title_end;
+    canvas.text({fits_at_left ? area.left : area.right - text_width(TITLE), area.top}, LABEL,
+                TITLE);
 }
 
 void DistributionTab::draw(const View& view) {
     if (view.refresh) {
         load(view);
     }
-    draw_histogram(view, std::max(ImGui::GetContentRegionAvail().y * 0.48F, em(6)));
+    draw_histogram(view, std::max(ImGui::GetContentRegionAvail().y * 0.42F, em(6)));
     show_wrapped(rates_);
     table_.draw("times", SECTION_COLUMNS);
 }

@@ -64,10 +64,8 @@ void FunctionsTab::draw(const View& view) {
     if (view.refresh) {
         load(view);
     }
-    const bool has_room =
-        text_width(title_) + text_width(note_) + em(2) <= ImGui::GetContentRegionAvail().x;
     show_wrapped(title_);
-    has_room ? show_at_right(note_) : show(note_, LABEL);
+    show_at_right(note_);
     graph_.draw();
 }
 

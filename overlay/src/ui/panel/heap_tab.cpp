@@ -3,6 +3,7 @@
 #include "base/arithmetic.hpp"
 #include "base/tags.hpp"
 #include "model/limits.hpp"
+#include "report/games_heap.hpp"
 #include "report/words.hpp"
 
 #include <map>
@@ -12,10 +13,10 @@ namespace perfring::detail {
 namespace {
 
 constexpr std::array<Column, 8> TAG_COLUMNS = {{{"tag"},
-                                                {"class", 4},
-                                                {"live", 6},
-                                                {"blocks", 6},
-                                                {"peak", 6},
+                                                {"class", 4, true},
+                                                {"live", 5.5F},
+                                                {"blocks", 5, true},
+                                                {"peak", 5.5F},
                                                 {"allocs/frame", 6.5F},
                                                 {"grew by", 6.5F},
                                                 {"in blocks", 5.5F}}};
@@ -29,9 +30,12 @@ auto by_tag(const std::vector<Entry>& entries) {
     return found;
 }
 
-template <std::uint64_t HeapCounts::* FIELD>
-std::optional<double> heap_value(const FrameRecord& frame, std::string_view) {
-    return frame.heap ? std::optional(static_cast<double>(*frame.heap.*FIELD)) : std::nullopt;
+std::optional<double> heap_bytes(const FrameRecord& frame, std::string_view) {
+    return frame.heap ? std::optional(static_cast<double>(games_bytes(*frame.heap))) : std::nullopt;
+}
+
+std::optional<double> heap_allocs(const FrameRecord& frame, std::string_view) {
+    return frame.heap ? std::optional(static_cast<double>(frame.heap->allocs)) : std::nullopt;
 }
 
 } // namespace
@@ -39,7 +43,7 @@ std::optional<double> heap_value(const FrameRecord& frame, std::string_view) {
 void HeapTab::update(const Capture& capture) {
     for (const HeapSnapshot& now : capture.heap_snapshots()) {
         if (recent_.empty() || now.frame >= recent_.back().frame + RECENT_FRAMES / 2) {
-            recent_.push_back(now);
+            recent_.push_back(games_heap(now));
         }
         if (recent_.size() > 2) {
             recent_.pop_front();
@@ -47,7 +51,9 @@ void HeapTab::update(const Capture& capture) {
     }
 }
 
-void HeapTab::load(const HeapSnapshot& now) {
+void HeapTab::load(const HeapSnapshot& whole) {
+    const HeapSnapshot now = games_heap(whole);
+    own_memory_ = own_memory_text(whole);
     const std::uint64_t frames = excess(now.frame, recent_.front().frame);
     auto earlier = by_tag(recent_.front().tags);
     const HeapDiff diff = baseline_ ? baseline_->diff(now) : HeapDiff{};
@@ -75,7 +81,7 @@ void HeapTab::load(const HeapSnapshot& now) {
         }
     }
     table_.set_rows(std::move(rows));
-    Line totals("live ", Bytes{now.live_bytes}, " · peak ", Bytes{now.peak_bytes});
+    Line totals("heap ", Bytes{now.live_bytes});
     if (baseline_) {
         totals << " · " << ByteChange{diff.bytes} << " since frame " << diff.from_frame;
     }
@@ -86,7 +92,7 @@ void HeapTab::draw_toolbar(const HeapSnapshot& now) {
     filter_.draw();
     ImGui::SameLine();
     if (ImGui::Button("Take a snapshot")) {
-        baseline_ = now;
+        baseline_ = games_heap(now);
         table_.sort_by(6);
         load(now);
     }
@@ -113,15 +119,16 @@ void HeapTab::draw(const View& view) {
         load(now);
     }
     const float half = ImGui::GetContentRegionAvail().x / 2 - em(0.5F);
+    const float height = em(ImGui::GetContentRegionAvail().y < em(22) ? 3.8F : 5);
     const auto chart = [&](const SeriesChart& series, SteadyAxis& axis) {
-        begin_child(series.in_bytes ? "live" : "allocs", {half, em(5.2F)},
+        begin_child(series.in_bytes ? "live" : "allocs", {half, height + em(0.2F)},
                     ImGuiWindowFlags_NoScrollbar);
-        series.draw(view.capture.frames(), view.places(), axis, em(5));
+        series.draw(view.capture.frames(), view.places(), axis, height);
         ImGui::EndChild();
     };
-    chart({"Live bytes", heap_value<&HeapCounts::live_bytes>, IN_BUDGET, true}, live_axis_);
+    chart({"Heap", heap_bytes, IN_BUDGET, true}, live_axis_);
     ImGui::SameLine();
-    chart({"Allocations a frame", heap_value<&HeapCounts::allocs>}, allocs_axis_);
+    chart({"Allocations a frame", heap_allocs}, allocs_axis_);
 
     const std::span<const HeapGrowth> growing = view.capture.summary().heap_growth;
     for (const HeapGrowth& growth : growing.first(std::min<std::size_t>(growing.size(), 3))) {
@@ -131,7 +138,10 @@ void HeapTab::draw(const View& view) {
     }
     draw_toolbar(now);
     table_.draw(baseline_ ? "changed tags" : "tags",
-                std::span(TAG_COLUMNS).first(baseline_ ? 8 : 6), filter_.text());
+                std::span(TAG_COLUMNS).first(baseline_ ? 8 : 6), filter_.text(),
+                -wrapped_size(own_memory_, ImGui::GetContentRegionAvail().x).y -
+                    ImGui::GetStyle().ItemSpacing.y);
+    show_wrapped(own_memory_, LABEL);
 }
 
 } // namespace perfring::detail

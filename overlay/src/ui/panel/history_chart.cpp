@@ -1,6 +1,7 @@
 #include "ui/panel/history_chart.hpp"
 
 #include "base/arithmetic.hpp"
+#include "model/frame_copy.hpp"
 #include "report/words.hpp"
 #include "ui/draw/widgets.hpp"
 
@@ -10,45 +11,71 @@
 namespace perfring::detail {
 namespace {
 
-void draw_bar(const Canvas& canvas, const FrameChart& chart, const View& view, Box bar,
-              const FrameRecord& frame) {
-    if (frame.status == FrameStatus::pause) {
-        canvas.hatch(bar, LABEL);
-        return;
+void draw_by_phase(const Canvas& canvas, const FrameChart& chart, const View& view) {
+    std::array<BarRow, MAX_PHASES> phases;
+    BarRow other;
+    BarRow waits;
+    BarRow tops;
+    for (std::size_t column = 0; column < chart.columns().size(); ++column) {
+        const FrameRecord* const frame = chart.slowest(column);
+        Box bar = chart.column_box(column);
+        if (frame == nullptr) {
+            continue;
+        }
+        if (frame->status == FrameStatus::pause) {
+            canvas.hatch(bar, LABEL);
+            continue;
+        }
+        std::uint64_t ns = 0;
+        bar.top = bar.bottom;
+        const auto stack_to = [&](std::uint64_t end_ns, BarRow& row, Rgb colour) {
+            ns = end_ns;
+            bar.bottom = std::exchange(bar.top, chart.y_of(to_ms(ns)));
+            row.add(bar, colour);
+        };
+        for (std::size_t index = 0; index < frame->times.phases.size(); ++index) {
+            const PhaseTime& phase = frame->times.phases[index];
+            stack_to(ns + phase.busy_ns, phases[index % MAX_PHASES],
+                     view.colours.of_phase(phase.name));
+        }
+        stack_to(frame->times.busy_ns, other, UNNAMED);
+        // A bar is too thin to outline, so a wait is dark with a light line on top.
+        stack_to(frame->times.frame_ns, waits,
+                 frame->status == FrameStatus::hitch ? SELECTED : GRID);
+        tops.add({bar.left, bar.top - 1, bar.right, bar.top}, LABEL);
     }
-    std::uint64_t ns = 0;
-    bar.top = bar.bottom;
-    const auto stack_to = [&](std::uint64_t end_ns, Rgb colour) {
-        ns = end_ns;
-        bar.bottom = std::exchange(bar.top, chart.y_of(to_ms(ns)));
-        canvas.fill(bar, colour);
-    };
-    for (const PhaseTime& phase : frame.times.phases) {
-        stack_to(ns + phase.busy_ns, view.colours.of_phase(phase.name));
-    }
-    stack_to(frame.times.busy_ns, UNNAMED);
-    // A bar is too thin to outline, so a wait is dark with a light line on top.
-    stack_to(frame.times.frame_ns, frame.status == FrameStatus::hitch ? SELECTED : GRID);
-    canvas.fill({bar.left, bar.top, bar.right, bar.top + 1}, LABEL);
+    std::ranges::for_each(phases, &BarRow::finish);
+    other.finish();
+    waits.finish();
+    tops.finish();
 }
 
-void draw_legend(const Canvas& canvas, const View& view, ImVec2 at, float right) {
-    const auto entry = [&](std::string_view name, Rgb colour, bool hollow) {
+void draw_legend(const View& view, bool by_status, ImVec2 at, float right) {
+    const Canvas canvas;
+    const auto entry = [&](std::string_view name, Rgb colour, bool hollow = false) {
         if (at.x + em(1) + text_width(name) < right) {
             canvas.swatch(at, colour, hollow);
             at.x = canvas.text({at.x + em(1), at.y}, LABEL, name) + em(0.8F);
         }
     };
-    for (const auto& [name, colour] : view.colours.phases()) {
-        entry(Word(Printable{name}), colour, false);
+    if (by_status) {
+        entry("in budget", IN_BUDGET);
+        entry("over", OVER_BUDGET);
+        entry("hitch", HITCH);
+        return;
     }
-    entry(view.colours.phases().empty() ? "busy" : "other", UNNAMED, false);
+    for (const auto& [name, colour] : view.colours.phases()) {
+        entry(Word(Printable{name}), colour);
+    }
+    entry(view.colours.phases().empty() ? "busy" : "other", UNNAMED);
     entry("wait", LABEL, true);
 }
 
-void draw_title(const Canvas& canvas, const View& view, const Box& area,
-                const FrameFigures& figures) {
-    Line title;
+bool heading_has_two_lines(float width) noexcept {
+    return width < em(64);
+}
+
+void write_title(TextWriter& title, const View& view, const FrameFigures& figures) {
     if (view.selection.is_range()) {
         title << "Frames " << view.selection.first << " to " << view.selection.last;
     } else {
@@ -57,10 +84,6 @@ void draw_title(const Canvas& canvas, const View& view, const Box& area,
               << Count{view.frames().size(), "frame", "frames"};
     }
     title << ", " << Grouped{figures.over_budget} << " over budget";
-    const float end = canvas.text({area.left, area.top}, TEXT, title);
-    const float right = draw_percentiles(canvas, {area.right, area.top}, figures.frame);
-    const float steady_end = area.left + text_width("Last 600 frames, 00 over budget");
-    draw_legend(canvas, view, {std::max(end, steady_end) + em(1.5F), area.top}, right + em(1));
 }
 
 /// Ticks for marks, and hatching under frames whose spans were dropped to make room.
@@ -68,7 +91,7 @@ void draw_footer(const Canvas& canvas, const FrameChart& chart, const Box& box) 
     const std::span<const FrameRecord> frames = chart.frames();
     const auto box_of = [&](std::size_t item) {
         const Box column = chart.column_box(chart.columns().column_of(item));
-        return Box{column.left, box.bottom + 1, column.right, box.bottom + em(0.45F)};
+        return Box{column.left, box.bottom + 1, column.right, box.bottom + em(0.4F)};
     };
     for (std::size_t item = 0; item < frames.size(); ++item) {
         if (!frames[item].marks.empty()) {
@@ -98,8 +121,8 @@ void draw_selection(const Canvas& canvas, const FrameChart& chart, const View& v
 }
 
 void describe(const View& view, const FrameRecord& frame) {
-    Line text("Frame ", frame.frame, ": ", Ms{frame.times.frame_ns}, " ms, busy ",
-              Ms{frame.times.busy_ns});
+    Line text("Frame ", frame.frame, " at ", clock_text(frame.start_ns), ": ",
+              Ms{frame.times.frame_ns}, " ms, busy ", Ms{frame.times.busy_ns});
     if (frame.times.gpu_ns) {
         text << ", GPU " << Ms{*frame.times.gpu_ns};
     }
@@ -133,7 +156,57 @@ const FrameRecord* frame_near(const FrameChart& chart, float x) noexcept {
     return best;
 }
 
+/// In the whole run a click selects a frame only if it is still kept. True if it did.
+bool pick_from_whole_run(const View& view, const FrameChart& chart, const Box& box) {
+    const FrameRecord* const pointed =
+        ImGui::IsItemHovered() ? frame_near(chart, ImGui::GetMousePos().x - box.left) : nullptr;
+    if (pointed == nullptr || pointed->times.frame_ns == 0) {
+        return false;
+    }
+    const FrameRecord* const kept = view.capture.find_frame(pointed->frame);
+    if (kept == nullptr) {
+        show_tooltip(Line("Frame ", pointed->frame, ", near ", clock_text(pointed->start_ns), ": ",
+                          Ms{pointed->times.frame_ns}, " ms\nNo more of it is kept."));
+        return false;
+    }
+    describe(view, *kept);
+    view.selection = ImGui::IsItemActivated() ? Selection::of_frame(kept->frame) : view.selection;
+    return ImGui::IsItemActivated();
+}
+
 } // namespace
+
+float HistoryChart::height(float width) noexcept {
+    return em(heading_has_two_lines(width) ? 10.1F : 8.75F);
+}
+
+void HistoryChart::draw_heading(const View& view, const FrameFigures& figures) {
+    const bool has_two_lines = heading_has_two_lines(ImGui::GetContentRegionAvail().x);
+    if (!view.is_file) {
+        ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.2F));
+        shows_whole_run_ ^= draw_choice("Whole run", shows_whole_run_, TEXT);
+        ImGui::SameLine();
+        ImGui::SetCursorPosY(ImGui::GetCursorPosY() - em(0.2F));
+    }
+    const RunSummary& run = view.capture.summary();
+    Line title;
+    if (shows_whole_run_) {
+        title << Count{run.frames, "frame", "frames"} << ", " << Grouped{run.over_budget}
+              << " over budget";
+    } else {
+        write_title(title, view, figures);
+    }
+    const Canvas canvas;
+    const Box first = take_area("##title", em(1.2F));
+    const float top = first.top + em(0.2F);
+    const float end = canvas.text_within({first.left, top}, first.width(), TEXT, title);
+    const float steady_end = first.left + text_width("Last 600 frames, 00 over budget");
+    const Box last = has_two_lines ? take_area("##legend", em(1)) : first;
+    const ImVec2 legend = has_two_lines ? ImVec2(last.left, last.top)
+                                        : ImVec2(std::max(end, steady_end) + em(1.5F), top);
+    draw_legend(view, shows_whole_run_, legend, last.right - percentiles_width() + em(1));
+    draw_percentiles(canvas, {last.right, legend.y}, shows_whole_run_ ? run.frame : figures.frame);
+}
 
 bool HistoryChart::handle_mouse(const View& view, const FrameChart& chart, const Box& box) {
     const float x = ImGui::GetMousePos().x - box.left;
@@ -156,7 +229,7 @@ bool HistoryChart::handle_mouse(const View& view, const FrameChart& chart, const
 
 std::span<const FrameRecord> HistoryChart::zoom(const View& view, const Box& box) {
     const std::span<const FrameRecord> all = view.capture.frames();
-    if (!view.is_file) {
+    if (!view.is_file || all.empty()) {
         return all;
     }
     const auto size = static_cast<double>(all.size());
@@ -181,42 +254,39 @@ std::span<const FrameRecord> HistoryChart::zoom(const View& view, const Box& box
 
 bool HistoryChart::draw(const View& view, const FrameFigures& figures) {
     const Canvas canvas;
-    const Box title = take_area("##title", em(1.2F));
+    draw_heading(view, figures);
     const Box area = take_area("##history", em(7.2F));
     const Box box{area.left, area.top + em(1), area.right - text_width("000 ms") - em(0.35F),
-                  area.bottom - em(0.6F)};
-    draw_title(canvas, view, {title.left, title.top + em(0.2F), title.right, title.bottom},
-               figures);
-    if (view.capture.frames().empty()) {
+                  area.bottom - em(1.3F)};
+    const std::span<const FrameRecord> frames =
+        shows_whole_run_ ? whole_run_.frames_of(view.capture) : zoom(view, box);
+    if (frames.empty()) {
         canvas.text({box.left, box.top}, LABEL, view.is_file ? "No frames." : "No frames yet.");
         return false;
     }
 
-    const std::span<const FrameRecord> frames = zoom(view, box);
     const double top_ms = axis_.fit(wanted_top_ms(frames.back()));
-    const FrameChart chart(canvas, box, frames, view.is_file ? frames.size() : view.places(),
+    const FrameChart chart(canvas, box, frames,
+                           view.is_file || shows_whole_run_ ? frames.size() : view.places(),
                            top_ms);
-    const bool released = handle_mouse(view, chart, box);
+    const bool released =
+        shows_whole_run_ ? pick_from_whole_run(view, chart, box) : handle_mouse(view, chart, box);
     canvas.fill({box.left, box.top, box.right, box.top + 1}, GRID);
     canvas.fill({box.left, box.bottom, box.right, box.bottom + 1}, GRID);
     canvas.text({box.right + em(0.35F), box.top - em(0.1F)}, LABEL,
                 top_ms < 1000 ? Word(Fixed{top_ms, top_ms < 2 ? 1 : 0}, " ms")
                               : Word(Fixed{top_ms / 1000}, " s"));
     canvas.text({box.right + em(0.35F), box.bottom - em(0.6F)}, LABEL, "0");
-    for (std::size_t column = 0; column < chart.columns().size(); ++column) {
-        if (const FrameRecord* const frame = chart.slowest(column)) {
-            draw_bar(canvas, chart, view, chart.column_box(column), *frame);
-        }
-    }
+    shows_whole_run_ ? chart.draw_by_status() : draw_by_phase(canvas, chart, view);
+    chart.draw_time_axis(box.bottom + em(0.45F));
     draw_footer(canvas, chart, box);
     draw_selection(canvas, chart, view);
     chart.draw_budget(ms_text(frames.back().budget_ns));
     chart.draw_outliers();
     if (view.is_file) {
         const Box under = take_area("##range", em(1));
-        canvas.text({under.left, under.top - em(0.4F)}, LABEL,
-                    Word("frame ", frames.front().frame));
-        canvas.text_right({box.right, under.top - em(0.4F)}, LABEL,
+        canvas.text({under.left, under.top}, LABEL, Word("frame ", frames.front().frame));
+        canvas.text_right({box.right, under.top}, LABEL,
                           Word("the wheel zooms · frame ", frames.back().frame));
     }
     return released;

@@ -5,7 +5,9 @@
 #include "report/words.hpp"
 #include "ui/draw/widgets.hpp"
 
+#include <cmath>
 #include <ranges>
+#include <utility>
 
 namespace perfring::detail {
 namespace {
@@ -47,10 +49,38 @@ void draw_member(const View& view, const Hitch& hitch, bool selected) {
         const std::string_view what = hitch.kind == HitchKind::hitch
                                           ? reason_word(hitch.cause, hitch.mechanism)
                                           : KINDS[static_cast<std::size_t>(hitch.kind)];
-        canvas.text_within({box.left + em(3.8F), box.top}, box.width() - em(3.8F),
-                           selected ? TEXT : LABEL,
-                           Line("frame ", hitch.frame, ", ", Printable{what}));
+        const Line text(clock_text(hitch.start_ns), "  frame ", hitch.frame, ", ", Printable{what});
+        const float room = box.width() - em(3.8F);
+        canvas.text_within({box.left + em(3.8F), box.top}, room, selected ? TEXT : LABEL, text);
+        if (text_width(text) > room && ImGui::IsItemHovered()) {
+            show_tooltip(text);
+        }
     }
+}
+
+/// A long list scrolls by itself, so that it does not push the other groups out of view.
+template <class Hitches>
+void draw_members(const View& view, Hitches members, const Hitch* shown) {
+    const float row = em(1) + ImGui::GetStyle().ItemSpacing.y;
+    // Half a row shows that there are more.
+    const float most_rows =
+        std::clamp(std::floor(ImGui::GetWindowHeight() / 4 / row), 2.0F, 6.0F) + 0.5F;
+    const auto rows = static_cast<float>(std::ranges::distance(members));
+    if (rows == 0) {
+        return;
+    }
+    begin_child("members", {0, std::floor(std::min(rows, most_rows) * row)});
+    int& revealed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("revealed"));
+    const auto frame = static_cast<int>(shown != nullptr ? shown->frame : 0);
+    const bool reveals = !ImGui::IsWindowAppearing() && std::exchange(revealed, frame) != frame;
+    ImGui::SetCursorPosY(std::floor(ImGui::GetStyle().ItemSpacing.y / 2));
+    for (const Hitch& hitch : members) {
+        draw_member(view, hitch, &hitch == shown);
+        if (reveals && &hitch == shown && !ImGui::IsWindowHovered()) {
+            ImGui::SetScrollHereY();
+        }
+    }
+    ImGui::EndChild();
 }
 
 void draw_group(const View& view, const HitchGroup& group, const Hitch* shown) {
@@ -81,9 +111,7 @@ void draw_group(const View& view, const HitchGroup& group, const Hitch* shown) {
     canvas.text_right({box.right, box.top}, LABEL, count);
     canvas.text_within({left, box.top + em(1.2F)}, box.right - left, LABEL, pattern);
     if (open && group.count > 1) {
-        for (const Hitch& hitch : members) {
-            draw_member(view, hitch, &hitch == shown);
-        }
+        draw_members(view, members, shown);
     }
 }
 
@@ -97,7 +125,11 @@ void draw_hitch_list(const View& view, const Hitch* shown) {
     }
     title << " in " << duration_text(summary.frame.total_ns).view();
     show_wrapped(title, LABEL);
+    std::uint64_t own = count_perfrings_own(summary);
     for (const HitchGroup& group : summary.hitch_groups) {
+        if (is_perfrings_own(group.origin) && own != 0) {
+            show_wrapped(Line(Grouped{std::exchange(own, 0)}, " caused by perfring itself"), LABEL);
+        }
         ImGui::PushID(static_cast<int>(group.path));
         ImGui::PushID(Line(group.function, ' ', group.mechanism).c_str());
         draw_group(view, group, shown);
@@ -105,13 +137,12 @@ void draw_hitch_list(const View& view, const Hitch* shown) {
         ImGui::PopID();
     }
     const auto draw_apart = [&](HitchKind kind, std::uint64_t count, std::string_view heading) {
+        const auto is_of_kind = [&](const Hitch& hitch) { return hitch.kind == kind; };
         if (count != 0) {
-            show(heading, LABEL);
-        }
-        for (const Hitch& hitch : view.capture.hitches()) {
-            if (hitch.kind == kind) {
-                draw_member(view, hitch, &hitch == shown);
-            }
+            show_wrapped(heading, LABEL);
+            ImGui::PushID(static_cast<int>(kind));
+            draw_members(view, view.capture.hitches() | std::views::filter(is_of_kind), shown);
+            ImGui::PopID();
         }
     };
     draw_apart(HitchKind::startup, summary.startup_hitches,

@@ -3,6 +3,7 @@
 #include "base/arithmetic.hpp"
 #include "model/hitch_record.hpp"
 #include "report/words.hpp"
+#include "ui/draw/own_screen.hpp"
 #include "ui/draw/widgets.hpp"
 
 #include <utility>
@@ -15,9 +16,9 @@ constexpr std::array<Column, 8> CHANGE_COLUMNS = {{{"span"},
                                                    {"typical", 4},
                                                    {"change", 4},
                                                    {"calls", 4},
-                                                   {"typical", 3.6F},
-                                                   {"allocs", 4.6F},
-                                                   {"typical", 3.6F}}};
+                                                   {"typical calls", 3.6F, true},
+                                                   {"allocs", 4},
+                                                   {"typical allocs", 3.6F, true}}};
 
 std::uint64_t frame_to_show(const View& view, std::uint64_t newest_frame) {
     if (view.selection.is_frame()) {
@@ -93,23 +94,12 @@ Row change_row(const View& view, const PathChange& change, bool has_typical) {
     return row;
 }
 
-bool draw_choice(const char* label, bool is_chosen, Rgb colour) {
-    ImGui::PushStyleColor(ImGuiCol_Button, packed(is_chosen ? SELECTED : RAISED));
-    ImGui::PushStyleColor(ImGuiCol_Text, packed(colour));
-    const bool clicked = ImGui::SmallButton(label);
-    ImGui::PopStyleColor(2);
-    return clicked;
-}
-
 /// A button for each frame that was kept with a hitch.
 void draw_neighbours(const View& view, const Hitch& hitch, std::uint64_t shown) {
     show("Frames", LABEL);
     for (const FrameRecord& frame : hitch.frames) {
         const Word label(frame.frame, ": ", Ms{frame.times.frame_ns}, " ms");
-        ImGui::SameLine();
-        if (ImGui::GetContentRegionAvail().x < text_width(label) + em(1)) {
-            ImGui::NewLine();
-        }
+        same_line_if_room(text_width(label) + em(1.1F));
         ImGui::PushID(static_cast<int>(frame.frame));
         if (draw_choice(label.c_str(), frame.frame == shown,
                         frame.status == FrameStatus::hitch ? HITCH : LABEL)) {
@@ -169,18 +159,61 @@ void HitchesTab::load(const View& view, const FrameRecord& frame, const Hitch* h
     stack_.load(in_hitch ? *hitch : Hitch{});
 }
 
-bool HitchesTab::draw_switch(const Hitch& hitch) {
+void HitchesTab::draw_verdict() {
+    const ImVec2 start = ImGui::GetCursorPos();
+    const float width = text_width("Copied") + em(1.2F);
+    const float left = start.x + ImGui::GetContentRegionAvail().x - width;
+    ImGui::SetCursorPosX(left);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(0, 0));
+    const bool has_copied = ImGui::GetTime() < copied_at_seconds_ + 1.5;
+    if (ImGui::Button(has_copied ? "Copied###copy" : "Copy###copy", {width, em(1.15F)})) {
+        std::string text = headline_ + '\n';
+        for (const std::string& line : {advice_, notes_}) {
+            text += line.empty() ? "" : line + '\n';
+        }
+        copy_to_clipboard(text);
+        copied_at_seconds_ = ImGui::GetTime();
+    }
+    ImGui::PopStyleVar();
+    ImGui::SetCursorPos(start);
+    ImGui::PushTextWrapPos(std::max(left - em(0.5F), 1.0F));
+    show(headline_);
+    ImGui::PopTextWrapPos();
+    if (!advice_.empty()) {
+        show_wrapped(advice_);
+    }
+}
+
+void HitchesTab::draw_evidence(const View& view, const FrameRecord& frame,
+                               const Hitch* hitch) const {
+    if (!notes_.empty()) {
+        show_wrapped(notes_, LABEL);
+    }
+    if (hitch != nullptr) {
+        draw_neighbours(view, *hitch, frame.frame);
+    }
+}
+
+HitchesTab::Page HitchesTab::draw_switch(const Hitch* with_stack, bool with_evidence) {
+    const std::array offered = {true, with_stack != nullptr, with_evidence};
     // Until the player chooses, the stack is shown if no span explains the hitch.
-    const bool shows_stack = prefers_stack_.value_or(hitch.suspect_path == UNTRACKED_PATH);
+    const bool is_untracked = with_stack != nullptr && with_stack->suspect_path == UNTRACKED_PATH;
+    const Page page = chosen_page_ && offered[static_cast<std::size_t>(*chosen_page_)]
+                          ? *chosen_page_
+                          : (is_untracked ? Page::stack : Page::spans);
+    if (with_stack == nullptr && !with_evidence) {
+        return page;
+    }
     show("Show", LABEL);
-    for (const bool is_stack : {false, true}) {
-        ImGui::SameLine();
-        if (draw_choice(is_stack ? "Stack" : "Spans", shows_stack == is_stack,
-                        shows_stack == is_stack ? TEXT : LABEL)) {
-            prefers_stack_ = is_stack;
+    for (const auto& [each, name] :
+         {std::pair(Page::spans, "Spans"), {Page::stack, "Stack"}, {Page::evidence, "Evidence"}}) {
+        if (offered[static_cast<std::size_t>(each)]) {
+            ImGui::SameLine();
+            chosen_page_ =
+                draw_choice(name, each == page, each == page ? TEXT : LABEL) ? each : chosen_page_;
         }
     }
-    return shows_stack;
+    return page;
 }
 
 void HitchesTab::draw_frame(const View& view, const FrameRecord& frame, const Hitch* hitch) {
@@ -191,22 +224,27 @@ void HitchesTab::draw_frame(const View& view, const FrameRecord& frame, const Hi
     if (std::exchange(loaded_, wanted) != wanted) {
         load(view, frame, hitch);
     }
-    show_wrapped(headline_);
-    if (!advice_.empty()) {
-        show_wrapped(advice_);
+    draw_verdict();
+    const ImVec2 room = ImGui::GetContentRegionAvail();
+    const bool evidence_fits =
+        (notes_.empty() && hitch == nullptr) || room.y - wrapped_size(notes_, room.x).y >= em(14);
+    if (evidence_fits) {
+        draw_evidence(view, frame, hitch);
     }
-    if (!notes_.empty()) {
-        show_wrapped(notes_, LABEL);
-    }
-    if (hitch != nullptr) {
-        draw_neighbours(view, *hitch, frame.frame);
-    }
-    if (has_stack && draw_switch(*hitch)) {
+    switch (draw_switch(has_stack ? hitch : nullptr, !evidence_fits)) {
+    case Page::spans:
+        timeline_.draw(view, frame, ImGui::GetContentRegionAvail().y * 0.62F);
+        table_.draw("changes", CHANGE_COLUMNS);
+        break;
+    case Page::stack:
         stack_.draw();
-        return;
+        break;
+    case Page::evidence:
+        begin_child("evidence", {0, 0});
+        draw_evidence(view, frame, hitch);
+        ImGui::EndChild();
+        break;
     }
-    timeline_.draw(view, frame, ImGui::GetContentRegionAvail().y * 0.62F);
-    table_.draw("changes", CHANGE_COLUMNS);
 }
 
 void HitchesTab::draw(const View& view) {
@@ -218,7 +256,7 @@ void HitchesTab::draw(const View& view) {
     const FrameRecord* const frame = capture.find_frame(frame_to_show(view, newest_frame_));
     const Hitch* const hitch = frame != nullptr ? hitch_around(capture, frame->frame) : nullptr;
 
-    begin_child("list", {std::min(em(19), ImGui::GetContentRegionAvail().x * 0.3F), 0});
+    begin_child("list", {std::min(em(19), ImGui::GetContentRegionAvail().x * 0.34F), 0});
     draw_hitch_list(view, hitch);
     ImGui::EndChild();
     ImGui::SameLine(0, em(1));

@@ -15,14 +15,20 @@ public:
     void draw(const View& view);
 
 private:
+    /// What is under the verdict. The evidence is a page only where there is no room for it above.
+    enum class Page : std::uint8_t { spans, stack, evidence };
+
     void load(const View& view, const FrameRecord& frame, const Hitch* hitch);
-    /// Returns whether the stack is to be shown, in place of the spans.
-    [[nodiscard]] bool draw_switch(const Hitch& hitch);
+    void draw_verdict();
+    void draw_evidence(const View& view, const FrameRecord& frame, const Hitch* hitch) const;
+    /// Offers the pages that there are, and returns the one to show. `with_stack` may be null.
+    [[nodiscard]] Page draw_switch(const Hitch* with_stack, bool with_evidence);
     void draw_frame(const View& view, const FrameRecord& frame, const Hitch* hitch);
 
     std::uint64_t newest_frame_ = 0;
     std::tuple<std::uint64_t, bool, bool> loaded_{}; // the frame, had a hitch, had a stack
-    std::optional<bool> prefers_stack_;
+    std::optional<Page> chosen_page_;
+    double copied_at_seconds_ = -10;
     std::string headline_;
     std::string advice_;
     std::string notes_;

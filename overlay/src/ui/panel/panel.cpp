@@ -3,6 +3,7 @@
 #include "model/hitch_record.hpp"
 #include "model/limits.hpp"
 #include "report/words.hpp"
+#include "ui/draw/own_screen.hpp"
 #include "ui/draw/theme.hpp"
 
 #include <cmath>
@@ -20,29 +21,9 @@ std::optional<double> parse_budget(std::string text) {
     return text.empty() ? 0 : parse_budget_ms(text);
 }
 
-void place_window(bool fills_screen, const Layout& layout) {
-    const ImGuiViewport& screen = *ImGui::GetMainViewport();
-    if (fills_screen) {
-        ImGui::SetNextWindowPos(screen.WorkPos);
-        ImGui::SetNextWindowSize(screen.WorkSize);
-        return;
-    }
-    const ImVec2 most(std::max(screen.WorkSize.x - em(1.4F), 1.0F),
-                      std::max(screen.WorkSize.y - em(1.4F), 1.0F));
-    Box box = place_in_corner({em(72), em(38)}, Corner::top_left);
-    if (layout.panel[2] != 0) {
-        // The screen may be smaller than it was.
-        const auto pixels = [&](std::size_t index, float most_pixels) {
-            return std::min(em(static_cast<float>(layout.panel[index]) / 10), most_pixels);
-        };
-        const ImVec2 size(pixels(2, most.x), pixels(3, most.y));
-        const ImVec2 at(screen.WorkPos.x + pixels(0, screen.WorkSize.x - size.x),
-                        screen.WorkPos.y + pixels(1, screen.WorkSize.y - size.y));
-        box = {at.x, at.y, at.x + size.x, at.y + size.y};
-    }
-    ImGui::SetNextWindowPos({box.left, box.top}, ImGuiCond_FirstUseEver);
-    ImGui::SetNextWindowSize({box.width(), box.height()}, ImGuiCond_FirstUseEver);
-    ImGui::SetNextWindowSizeConstraints({std::min(em(56), most.x), std::min(em(30), most.y)}, most);
+/// Then the toolbar has two lines.
+bool is_narrow() noexcept {
+    return ImGui::GetWindowWidth() < em(66);
 }
 
 } // namespace
@@ -120,9 +101,13 @@ void Panel::draw_cost(const Capture& capture) const {
     const Word loss("lost ", Grouped{lost});
     const Line whole(loss.view(), " · perfring ", Ms{figures_.typical_profiler_ns, 2}, " ms");
     ImGui::SameLine();
-    show_at_right(text_width(whole) <= ImGui::GetContentRegionAvail().x ? whole.view()
-                                                                        : loss.view(),
-                  lost != 0 ? OVER_BUDGET : LABEL);
+    const float room = ImGui::GetContentRegionAvail().x;
+    const std::string_view text = text_width(whole) <= room ? whole.view() : loss.view();
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(room - text_width(text), 0.0F));
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    ImGui::Dummy({text_width(text), ImGui::GetFrameHeight()});
+    Canvas().text_within({at.x, at.y + ImGui::GetStyle().FramePadding.y}, room,
+                         lost != 0 ? OVER_BUDGET : LABEL, text);
     if (ImGui::IsItemHovered()) {
         show_tooltip(Line(
             "Spans dropped: ", Grouped{losses.spans}, "\nCounters, marks and GPU times dropped: ",
@@ -137,11 +122,39 @@ void Panel::draw_cost(const Capture& capture) const {
     }
 }
 
+void Panel::place_window() {
+    const ImGuiViewport& screen = *ImGui::GetMainViewport();
+    if (file_title) {
+        ImGui::SetNextWindowPos(screen.WorkPos);
+        ImGui::SetNextWindowSize(screen.WorkSize);
+        return;
+    }
+    const ImVec2 most(std::max(screen.WorkSize.x - em(1.4F), 1.0F),
+                      std::max(screen.WorkSize.y - em(1.4F), 1.0F));
+    Box box = place_in_corner({em(72), em(38)}, Corner::top_left);
+    if (layout.panel[2] != 0) {
+        // The screen may be smaller than it was.
+        const auto pixels = [&](std::size_t index, float most_pixels) {
+            return std::min(em(static_cast<float>(layout.panel[index]) / 10), most_pixels);
+        };
+        const ImVec2 size(pixels(2, most.x), pixels(3, most.y));
+        const ImVec2 at(screen.WorkPos.x + pixels(0, screen.WorkSize.x - size.x),
+                        screen.WorkPos.y + pixels(1, screen.WorkSize.y - size.y));
+        box = {at.x, at.y, at.x + size.x, at.y + size.y};
+    }
+    const std::array now = {screen.WorkSize.x, screen.WorkSize.y, ImGui::GetFontSize()};
+    if (std::exchange(placed_for_, now) != now) {
+        ImGui::SetNextWindowPos({box.left, box.top});
+        ImGui::SetNextWindowSize({box.width(), box.height()});
+    }
+    ImGui::SetNextWindowSizeConstraints({std::min(em(46), most.x), std::min(em(30), most.y)}, most);
+}
+
 void Panel::record_placement() {
     const ImVec2 at = ImGui::GetWindowPos();
     const Box now{at.x, at.y, at.x + ImGui::GetWindowWidth(), at.y + ImGui::GetWindowHeight()};
     // Only while dragging: a screen that shrinks moves it too, and the player did not choose that.
-    if (std::exchange(box, now) != now && ImGui::IsMouseDragging(0)) {
+    if (std::exchange(box_, now) != now && ImGui::IsMouseDragging(0)) {
         const auto tenths = [](float pixels) {
             return static_cast<unsigned>(
                 std::clamp(std::round(pixels / ImGui::GetFontSize() * 10), 0.0F, 100'000.0F));
@@ -152,8 +165,8 @@ void Panel::record_placement() {
     }
 }
 
-void Panel::draw_tabs(const View& view) {
-    if (!ImGui::BeginTabBar("tabs")) {
+void Panel::draw_tabs(const View& view, float footer_height) {
+    if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_FittingPolicyScroll)) {
         return;
     }
     const bool first_time = tabs_.last_drawn == UINT_MAX;
@@ -167,8 +180,10 @@ void Panel::draw_tabs(const View& view) {
         if (is_up) {
             // A tab that was hidden has missed its refreshes.
             const bool revealed = std::exchange(tabs_.last_drawn, index) != index;
+            begin_child("tab", {0, -footer_height});
             part.draw({view.capture, view.colours, view.selection, view.refresh || revealed,
                        view.is_file});
+            ImGui::EndChild();
             ImGui::EndTabItem();
         }
     };
@@ -210,29 +225,39 @@ Panel::Requests Panel::draw_toolbar(const Capture& capture) {
         ImGui::Checkbox("Freeze on hitch", &freeze_on_hitch_);
     }
     draw_hitch_steps(capture);
-    ImGui::SameLine(0, em(1.5F));
-    requests.budget_ms = draw_budget(capture);
-    ImGui::SameLine(0, em(1.5F));
-    if (file_title) {
-        show(*file_title);
-    } else {
-        requests.save = ImGui::Button("Save");
-        if (frozen()) {
-            ImGui::SameLine(0, em(1.5F));
-            show("Frozen; still recording", ACCENT);
+    const auto draw_save_or_title = [&](float room_to_leave) {
+        ImGui::SameLine(0, em(1.5F));
+        if (file_title) {
+            show_within(*file_title, ImGui::GetContentRegionAvail().x - room_to_leave);
+        } else {
+            requests.save = ImGui::Button("Save");
         }
+    };
+    if (is_narrow()) {
+        draw_save_or_title(0);
+        ImGui::AlignTextToFramePadding();
+        requests.budget_ms = draw_budget(capture);
+    } else {
+        ImGui::SameLine(0, em(1.5F));
+        requests.budget_ms = draw_budget(capture);
+        draw_save_or_title(em(6));
+    }
+    if (frozen() && !file_title) {
+        ImGui::SameLine(0, em(1.5F));
+        show_within("Frozen; still recording", ImGui::GetContentRegionAvail().x - em(5), ACCENT);
     }
     draw_cost(capture);
     return requests;
 }
 
-Panel::Requests Panel::draw(const Capture& capture) {
+Panel::Requests Panel::draw(const Capture& capture, const Message& message) {
     const Theme theme;
     colours_.update(capture.paths());
     freeze_on_new_hitch(capture);
     tabs_.heap.update(capture);
-    place_window(file_title.has_value(), layout);
-    ImGui::SetNextWindowBgAlpha(draws_background ? 1 : 0);
+    place_window();
+    // In a context of perfring's own there is a quicker way to fill it.
+    ImGui::SetNextWindowBgAlpha(OwnScreen::current != nullptr ? 0 : 1);
     Requests requests;
     if (ImGui::Begin("perfring", nullptr,
                      ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoSavedSettings |
@@ -242,6 +267,7 @@ Panel::Requests Panel::draw(const Capture& capture) {
                               ? ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoBringToFrontOnFocus
                               : 0))) {
         record_placement();
+        claim(box_);
         const bool was_frozen = frozen();
         requests = draw_toolbar(capture);
 
@@ -256,7 +282,11 @@ Panel::Requests Panel::draw(const Capture& capture) {
             view.refresh = true;
             figures_ = frame_figures(view.frames());
         }
-        draw_tabs(view);
+        // The corner is for resizing.
+        const float room = ImGui::GetContentRegionAvail().x - em(1);
+        const float footer_height = wrapped_size(message.text, room).y;
+        draw_tabs(view, footer_height > 0 ? footer_height + ImGui::GetStyle().ItemSpacing.y : 0);
+        Canvas().text_wrapped(ImGui::GetCursorScreenPos(), room, message.colour, message.text);
     }
     ImGui::End();
     return requests;

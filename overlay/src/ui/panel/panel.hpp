@@ -25,7 +25,8 @@ public:
     }
     /// Unfreezes it and clears the selection.
     void resume() noexcept;
-    Requests draw(const Capture& capture);
+    /// `message` gets a line of its own at the bottom.
+    Requests draw(const Capture& capture, const Message& message = {});
 
     BudgetsTab budgets_tab;
     /// Set it before the first draw(), which from then on records the player's changes in it.
@@ -33,10 +34,6 @@ public:
     Corner games_corner = Corner::top_left;
     /// Without these there is no Settings tab.
     std::vector<KeyHelp> keys;
-    /// Where it was last drawn.
-    Box box{};
-    /// A backend that has a quicker way to fill `box` turns this off.
-    bool draws_background = true;
     /// Set it to show a file. The panel then fills the screen, and has nothing to freeze.
     std::optional<std::string> file_title{};
 
@@ -60,9 +57,12 @@ private:
     void draw_hitch_steps(const Capture& capture);
     Requests draw_toolbar(const Capture& capture);
     void draw_cost(const Capture& capture) const;
+    void place_window();
     void record_placement();
-    void draw_tabs(const View& view);
+    void draw_tabs(const View& view, float footer_height);
 
+    Box box_{};                         // where it was last drawn
+    std::array<float, 3> placed_for_{}; // the screen's width and height, and the font's size
     Refresh refresh_;
     NameColours colours_;
     Selection selection_;

@@ -14,7 +14,7 @@ constexpr std::array<Column, 9> SPAN_COLUMNS = {{{"span"},
                                                  {"p95 ms", 4.5F},
                                                  {"max ms", 4.5F},
                                                  {"self p50", 4.5F},
-                                                 {"self p95", 4.5F},
+                                                 {"self p95", 4.5F, true},
                                                  {"calls/frame", 6},
                                                  {"allocs/frame", 6},
                                                  {"run's max", 5.5F}}};

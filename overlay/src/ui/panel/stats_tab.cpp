@@ -9,12 +9,12 @@ namespace perfring::detail {
 
 void StatsTab::draw(const View& view) {
     constexpr std::array<Column, 7> COLUMNS = {{{"name"},
-                                                {"count", 7},
-                                                {"min ms", 6},
-                                                {"p50 ms", 6},
-                                                {"p95 ms", 6},
-                                                {"p99 ms", 6},
-                                                {"max ms", 6}}};
+                                                {"count", 5},
+                                                {"min ms", 5, true},
+                                                {"p50 ms", 5},
+                                                {"p95 ms", 5},
+                                                {"p99 ms", 5},
+                                                {"max ms", 5}}};
     if (view.refresh) {
         std::vector<Row> rows;
         for (const auto& [name, time, min_ns] : view.capture.latencies()) {
@@ -26,7 +26,7 @@ void StatsTab::draw(const View& view) {
         }
         table_.set_rows(std::move(rows));
     }
-    show("Since each was made or reset. Percentiles are within 0.8%.", LABEL);
+    show_wrapped("Since each was made or reset. Percentiles are within 0.8%.", LABEL);
     table_.draw("stats", COLUMNS);
 }
 

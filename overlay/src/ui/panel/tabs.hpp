@@ -49,7 +49,7 @@ public:
     void draw(const View& view);
 
 private:
-    void load(const HeapSnapshot& now);
+    void load(const HeapSnapshot& whole);
     void draw_toolbar(const HeapSnapshot& now);
 
     Filter filter_;
@@ -57,6 +57,7 @@ private:
     SteadyAxis live_axis_;
     SteadyAxis allocs_axis_;
     std::string totals_;
+    std::string own_memory_;
     std::optional<HeapSnapshot> baseline_;
     std::deque<HeapSnapshot> recent_; // for allocations a frame
 };
@@ -129,7 +130,7 @@ struct KeyHelp {
     std::string_view chord{};
 };
 
-/// The tab that sets where the HUD is and how large it is, and lists the keys.
+/// The tab that sets the HUD's corner, size and form, and lists the keys.
 struct SettingsTab {
     Layout& layout;
     Corner corner; ///< as it is now, whoever chose it

@@ -184,6 +184,10 @@ void Timeline::draw(const View& view, const FrameRecord& frame, float most_heigh
         box.bottom = box.top + lane_height(lane.rows);
         if (ImGui::IsRectVisible({area.left, box.top}, {box.right, box.bottom})) {
             canvas.text_within({area.left, box.top + em(0.07F)}, em(5.2F), LABEL, lane.name);
+            if (ImGui::IsItemHovered() && text_width(lane.name) > em(5.2F) &&
+                Box{area.left, box.top, box.left, box.bottom}.contains(ImGui::GetMousePos())) {
+                show_tooltip(lane.name);
+            }
             const Bar* const bar = draw_lane(canvas, box, lane);
             pointed = bar != nullptr ? bar : pointed;
         }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/arithmetic.hpp"
+#include "ui/draw/widgets.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace perfring::detail {
+
+/// Says in which of the game's frames the UI is built again. In the rest, the last one is shown.
+class Pace {
+public:
+    /// The player has done something, and must see the result at once.
+    void hurry() noexcept { frames_owed_ = FRAMES_TO_SETTLE; }
+
+    [[nodiscard]] bool is_due(std::uint64_t now_ns) const noexcept {
+        // A little early, or at 60 fps jitter would choose between five frames and six.
+        return frames_owed_ > 0 || to_ms(now_ns - built_ns_) >= 950 * GRAPHS_SECONDS;
+    }
+
+    void note_build(std::uint64_t now_ns) noexcept {
+        frames_owed_ = std::max(frames_owed_ - 1, 0);
+        built_ns_ = now_ns;
+    }
+
+private:
+    /// ImGui takes in a click in one frame, acts in the next, and has laid out the result by this.
+    static constexpr int FRAMES_TO_SETTLE = 3;
+
+    int frames_owed_ = FRAMES_TO_SETTLE;
+    std::uint64_t built_ns_ = 0;
+};
+
+} // namespace perfring::detail
