@@ -3,6 +3,7 @@
 
 #include <perfring/sdl.hpp>
 
+#include "sdl2/extensions.hpp"
 #include "support/rig.hpp"
 #include "support/scratch.hpp"
 

@@ -130,7 +130,8 @@ void Recorder::end_frame() {
         stop_timing();
         meter_.settle_all();
     } else if (session == meter_.session()) {
-        std::uint64_t background_ns = 0;
+        const std::shared_ptr<StackSource>& stacks = history_.stacks().source();
+        std::uint64_t background_ns = stacks ? stacks->cpu_ns() : 0;
         for (const std::unique_ptr<FrameSink>& sink : sinks_.all()) {
             background_ns += sink->cpu_ns();
         }

@@ -43,6 +43,8 @@ public:
 
     /// Any thread.
     [[nodiscard]] virtual std::uint64_t samples_lost() const noexcept = 0;
+    /// Any thread. The CPU time that it has taken so far, outside the calls that are made to it.
+    [[nodiscard]] virtual std::uint64_t cpu_ns() const noexcept { return 0; }
     /// Any thread. Sets `profile` to the newest one, unless that would mean waiting. Profiles are
     /// made only while someone keeps calling this, so the first that it gives may be old.
     virtual void update_profile(std::shared_ptr<const FunctionProfile>& profile) noexcept = 0;

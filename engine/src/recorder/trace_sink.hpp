@@ -42,8 +42,6 @@ public:
 private:
     /// A frame is sent once this many more have ended, since it may turn out to precede a hitch.
     static constexpr std::uint64_t NEIGHBOURS = 2;
-    /// A game that dies may lose 250 ms of its trace. This leaves 70 ms of that for the write.
-    static constexpr std::uint64_t LONGEST_WAIT_NS = 180 * NS_PER_MS;
 
     /// How far the tables of names have been sent.
     struct SentNames {
@@ -82,7 +80,7 @@ private:
     /// The heap is read as frames end. By the time that the Profiler ends, the game has freed it.
     std::vector<MemoryReading> tags_;
     HeapMessage heap_{};
-    std::uint64_t longest_wait_ns_ = LONGEST_WAIT_NS;
+    std::uint64_t longest_wait_ns_ = TraceStream::LONGEST_WAIT_NS;
     SentNames sent_names_{};
     std::uint64_t next_frame_ = 1;
     std::uint64_t last_hitch_frame_ = 0;

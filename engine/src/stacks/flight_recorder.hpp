@@ -30,6 +30,8 @@ public:
     /// When a sample last found the queue full, or 0.
     [[nodiscard]] virtual std::uint64_t last_dropped_ns() const noexcept = 0;
     [[nodiscard]] virtual std::uint64_t samples_taken() const noexcept = 0;
+    /// The time that it has spent copying, which leaves out the kernel's work to interrupt.
+    [[nodiscard]] virtual std::uint64_t cpu_ns() const noexcept = 0;
     virtual void report(Diagnostics& diagnostics) const noexcept = 0;
 };
 

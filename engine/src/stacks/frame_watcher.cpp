@@ -5,6 +5,7 @@
 #include "base/arithmetic.hpp"
 #include "lanes/evidence_meter.hpp"
 #include "os/counter.hpp"
+#include "os/system.hpp"
 
 namespace perfring::detail::stacks {
 namespace {
@@ -215,6 +216,7 @@ void FrameWatcher::run(os::Worker::Control& control) noexcept {
         } else {
             last_followed = {frame.start_ns, frame.thread.id};
             follow_until_end(control, frame);
+            cpu_ns_.store(os::thread_cpu_ns().value_or(0));
         }
     }
 }

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] std::uint64_t looking_start_ns() const noexcept { return looking_start_ns_; }
     /// How many late frames lack samples because the system would not show the thread's state.
     [[nodiscard]] std::uint64_t frames_missed() const noexcept { return frames_missed_; }
+    /// Of its thread, as of the last frame that it followed.
+    [[nodiscard]] std::uint64_t cpu_ns() const noexcept { return cpu_ns_; }
 
 private:
     /// A frame passes three marks in turn: its work is unusual, it is long, and it is late.
@@ -87,6 +89,7 @@ private:
     std::atomic<std::uint64_t> alert_until_ns_ = 0;
     std::atomic<std::uint64_t> looking_start_ns_ = 0;
     std::atomic<std::uint64_t> frames_missed_ = 0;
+    std::atomic<std::uint64_t> cpu_ns_ = 0;
     std::atomic<bool> is_put_off_ = false;
     // For the frame thread: its waits in this frame, and for each, whether it was brief last time.
     unsigned waits_ = 0;

@@ -216,6 +216,7 @@ void SampledStackSource::run_resolver(os::Worker::Control& control) noexcept {
             publish_profile();
         }
         is_hurried_.exchange(false) ? store_queued_snapshots() : drop_old_snapshots();
+        resolver_cpu_ns_.store(os::thread_cpu_ns().value_or(0));
     }
 }
 

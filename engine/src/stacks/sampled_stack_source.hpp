@@ -35,6 +35,9 @@ public:
     [[nodiscard]] std::uint64_t samples_lost() const noexcept override {
         return lost_.load() + sightings_.dropped.load() + watcher_.frames_missed();
     }
+    [[nodiscard]] std::uint64_t cpu_ns() const noexcept override {
+        return recorder_->cpu_ns() + watcher_.cpu_ns() + resolver_cpu_ns_.load();
+    }
     void update_profile(std::shared_ptr<const FunctionProfile>& profile) noexcept override;
     void add_stacks(Hang& hang) override;
 
@@ -67,6 +70,7 @@ private:
     std::atomic<bool> stopping_ = false;
     std::atomic<bool> is_hurried_ = false;
     std::atomic<std::uint64_t> lost_ = 0;
+    std::atomic<std::uint64_t> resolver_cpu_ns_ = 0;
     /// Of recent frames, by number, and 0 once known to be a hitch. Only the frame thread uses it.
     std::array<std::uint64_t, 256> starts_ns_{};
 

@@ -14,7 +14,6 @@
 namespace perfring::detail {
 namespace {
 
-constexpr std::uint64_t WRITE_EVERY_NS = 60 * NS_PER_MS;
 constexpr std::size_t WRITE_BYTES = 65'536;
 
 HeapSnapshot snapshot_of(const HeapMessage& message) {
@@ -152,11 +151,13 @@ void TraceStream::run(os::Worker::Control& control) {
     std::uint64_t sleep_ns = 0;
     while (control.sleep(sleep_ns)) {
         catch_up(os::steady_ns());
+        // All that is due sooner is in the queue already. The rest can wait, even once it is queued.
+        const std::uint64_t due_ns = std::min(due_ns_.load(), os::steady_ns() + LONGEST_WAIT_NS);
         write_queue(control);
         take_hang_lines();
         write_out();
         cpu_ns_.store(os::thread_cpu_ns().value_or(0));
-        sleep_ns = std::clamp(excess(due_ns_.load(), os::steady_ns()), NS_PER_MS, WRITE_EVERY_NS);
+        sleep_ns = std::max(excess(due_ns, os::steady_ns()), NS_PER_MS);
     }
 
     catch_up(UINT64_MAX - 1);

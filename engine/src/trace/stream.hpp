@@ -2,6 +2,7 @@
 
 #include <perfring/memory_scopes.hpp>
 
+#include "base/arithmetic.hpp"
 #include "os/worker.hpp"
 #include "trace/lines.hpp"
 #include "trace/message_queue.hpp"
@@ -55,6 +56,9 @@ using TraceMessage = std::variant<PathMessage, ThreadMessage, SectionMessage, Di
 /// TraceSink fills its queue, and runs it on a Worker.
 class TraceStream {
 public:
+    /// A game that dies may lose 250 ms of its trace. This leaves 70 ms of that for the write.
+    static constexpr std::uint64_t LONGEST_WAIT_NS = 180 * NS_PER_MS;
+
     /// Has the TraceSink send what is overdue at that time, on the steady clock. It must not wait.
     using CatchUp = std::function<void(std::uint64_t now_ns)>;
 
@@ -67,7 +71,7 @@ public:
     [[nodiscard]] MessageQueue<TraceMessage>& queue() noexcept { return queue_; }
     /// When to call CatchUp, on the steady clock, or UINT64_MAX for never.
     void set_due(std::uint64_t due_ns) noexcept {
-        due_ns_.store(due_ns, std::memory_order_relaxed);
+        due_ns_.store(due_ns, std::memory_order_release);
     }
     /// Any thread. Adds a `hang` line, or a `resumed` line if `hang` is null.
     void add_hang(std::uint64_t frame, const Hang* hang);

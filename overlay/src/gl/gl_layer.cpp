@@ -51,13 +51,14 @@ void GlLayer::paint(const ImDrawData& data, std::span<const Box> boxes, const Bo
     triangles_.draw(data);
 }
 
-void GlLayer::show(std::span<const Box> boxes, ImVec2 pixels) const noexcept {
-    const PlainGlState plain(gl_);
-    // In software a blit is ten times as fast as two triangles, but it cannot go to a multisampled
-    // window.
-    if (!gl_.is_software || gl_.get(GL_SAMPLE_BUFFERS) != 0) {
-        triangles_.copy(texture_, size_, boxes, pixels);
-        return;
+void GlLayer::blit(std::span<const Box> boxes, ImVec2 pixels) const noexcept {
+    // Only these affect a blit. This runs in every frame, and a PlainGlState would double its cost.
+    constexpr std::array<GLenum, 2> SWITCHES = {GL_SCISSOR_TEST, GL_FRAMEBUFFER_SRGB};
+    const GLuint games_source = gl_.get(GL_READ_FRAMEBUFFER_BINDING);
+    std::array<bool, SWITCHES.size()> was_on{};
+    for (std::size_t index = 0; index < SWITCHES.size(); ++index) {
+        was_on[index] = gl_.state.is_enabled(SWITCHES[index]) != 0;
+        gl_.state.disable(SWITCHES[index]);
     }
     gl_.buffers.bind_framebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
     for (const Box& box : boxes) {
@@ -68,6 +69,24 @@ void GlLayer::show(std::span<const Box> boxes, ImVec2 pixels) const noexcept {
         calls_.blit(left, top + height, left + width, top, left, bottom, left + width,
                     bottom + height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     }
+    gl_.buffers.bind_framebuffer(GL_READ_FRAMEBUFFER, games_source);
+    for (std::size_t index = 0; index < SWITCHES.size(); ++index) {
+        if (was_on[index]) {
+            gl_.state.enable(SWITCHES[index]);
+        }
+    }
+}
+
+void GlLayer::show(std::span<const Box> boxes, ImVec2 pixels) const noexcept {
+    // In software a blit is ten times as fast as two triangles, but it cannot go to a multisampled
+    // window.
+    const auto can_blit = [&] { return gl_.is_software && gl_.get(GL_SAMPLE_BUFFERS) == 0; };
+    if (gl_.get(GL_DRAW_FRAMEBUFFER_BINDING) == 0 && can_blit()) {
+        blit(boxes, pixels);
+        return;
+    }
+    const PlainGlState plain(gl_);
+    can_blit() ? blit(boxes, pixels) : triangles_.copy(texture_, size_, boxes, pixels);
 }
 
 } // namespace perfring::detail

@@ -20,6 +20,9 @@ public:
     void show(std::span<const Box> boxes, ImVec2 pixels) const noexcept;
 
 private:
+    /// The window must be the framebuffer that is drawn to.
+    void blit(std::span<const Box> boxes, ImVec2 pixels) const noexcept;
+
     const Gl& gl_;
     GlTextures& textures_;
     const GlTriangles& triangles_;

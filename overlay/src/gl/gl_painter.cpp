@@ -48,10 +48,7 @@ void GlPainter::game_has_drawn() noexcept {
 }
 
 void GlPainter::finish() noexcept {
-    if (timer_) {
-        timer_->end_frame();
-    }
-    gl_.state.finish();
+    timer_ ? timer_->finish_in_software() : gl_.state.finish();
 }
 
 Texture GlPainter::replace_texture(Texture old, const void* rgba, int width, int height) {

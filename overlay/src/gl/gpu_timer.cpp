@@ -1,6 +1,7 @@
 #include "gl/gpu_timer.hpp"
 
 #include "base/arithmetic.hpp"
+#include "os/counter.hpp"
 
 #include <utility>
 
@@ -108,8 +109,23 @@ void GpuTimer::end_frame() noexcept {
     }
 }
 
+void GpuTimer::finish_in_software() noexcept {
+    // With no passes, the wait is the frame's time, and costs less to measure than a query.
+    Slot* const timed =
+        open_ != nullptr && open_->pass_count == 0 ? std::exchange(open_, nullptr) : nullptr;
+    end_frame();
+    const std::uint64_t start_ns = os::steady_ns();
+    gl_.state.finish();
+    if (timed != nullptr) {
+        profiler_.set_gpu_time(std::exchange(timed->frame, 0), os::steady_ns() - start_ns);
+    }
+}
+
 void GpuTimer::deliver_ready() noexcept {
     const Slot* const ended = std::exchange(just_ended_, nullptr);
+    if (std::ranges::all_of(slots_, [](const Slot& slot) { return slot.frame == 0; })) {
+        return;
+    }
     // With a query buffer bound, an answer would go into the game's buffer.
     const GLuint buffer = gl_.has_query_buffers ? gl_.get(GL_QUERY_BUFFER_BINDING) : 0;
     if (buffer != 0) {

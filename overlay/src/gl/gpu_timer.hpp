@@ -19,6 +19,8 @@ public:
     void end_pass(std::uint64_t token) noexcept override;
     /// Marks the end of the game's drawing. It does nothing if it has been called in this frame.
     void end_frame() noexcept;
+    /// For a software rasteriser. It is end_frame(), and then waits until all is drawn.
+    void finish_in_software() noexcept;
     /// Hands the Profiler whatever has become ready. Call it once a frame, after end_frame().
     void deliver_ready() noexcept;
 

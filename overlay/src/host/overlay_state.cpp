@@ -127,7 +127,9 @@ void OverlayState::set_mode(OverlayMode mode) noexcept {
     // Whoever opens the panel again wants to see what has happened since.
     if (mode_.exchange(mode) != mode) {
         panel_.resume();
-        is_opening_ = false;
+        if (std::exchange(is_opening_, false)) {
+            full_.reset(); // it is not whole
+        }
     }
 }
 

@@ -15,8 +15,7 @@ public:
     void hurry() noexcept { frames_owed_ = FRAMES_TO_SETTLE; }
 
     [[nodiscard]] bool is_due(std::uint64_t now_ns) const noexcept {
-        // A little early, or at 60 fps jitter would choose between five frames and six.
-        return frames_owed_ > 0 || to_ms(now_ns - built_ns_) >= 950 * GRAPHS_SECONDS;
+        return frames_owed_ > 0 || to_ms(now_ns - built_ns_) >= 1000 * GRAPHS_SECONDS;
     }
 
     void note_build(std::uint64_t now_ns) noexcept {

@@ -1,6 +1,7 @@
 #include <perfring/span.hpp>
 
 #include "lanes/evidence_meter.hpp"
+#include "os/counter.hpp"
 #include "os/process.hpp"
 #include "stacks/flight_recorder.hpp"
 #include "stacks/linux/cpu_clocks.hpp"
@@ -52,6 +53,7 @@ public:
         return last_dropped_ns_;
     }
     [[nodiscard]] std::uint64_t samples_taken() const noexcept override { return taken_; }
+    [[nodiscard]] std::uint64_t cpu_ns() const noexcept override { return cpu_ns_; }
     void report(Diagnostics& diagnostics) const noexcept override;
 
     /// It runs in the signal handler.
@@ -80,6 +82,7 @@ private:
     std::atomic<std::uint64_t> last_running_ns_ = 0;
     std::atomic<std::uint64_t> last_dropped_ns_ = 0;
     std::atomic<std::uint64_t> taken_ = 0;
+    std::atomic<std::uint64_t> cpu_ns_ = 0;
     std::atomic<Obstacle> obstacle_ = Obstacle::none;
     std::atomic<Obstacle> lasting_obstacle_ = Obstacle::none;
     std::uint64_t obstacle_since_ns_ = 0;
@@ -115,6 +118,7 @@ void SignalRecorder::take_sample(Snapshot& snapshot) noexcept {
     last_running_ns_.store(snapshot.at_ns);
     // A very long frame needs no more than a few hundred samples.
     arm(rounded_up(std::max(WANTED_PERIOD_NS, late_ns / 64)));
+    cpu_ns_ += os::steady_ns() - snapshot.at_ns;
 }
 
 SignalRecorder::Obstacle SignalRecorder::keep_sampling() noexcept {

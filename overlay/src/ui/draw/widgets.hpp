@@ -47,7 +47,7 @@ private:
 /// Figures that changed more often than this could not be read.
 inline constexpr double FIGURES_SECONDS = 1.0 / 4;
 /// Graphs move on this often, which is enough for the eye to follow them.
-inline constexpr double GRAPHS_SECONDS = 1.0 / 12;
+inline constexpr double GRAPHS_SECONDS = 1.0 / 8;
 
 /// Says when to work something out again.
 class Refresh {
