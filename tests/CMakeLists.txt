@@ -186,6 +186,9 @@ target_link_libraries(sdl_tests PRIVATE
 set(ignoring_leaks ${CMAKE_COMMAND} -E env LSAN_OPTIONS=detect_leaks=0)
 set(on_a_display xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp -noreset")
 add_check("the SDL backend" overlay ${ignoring_leaks} ${on_a_display} $<TARGET_FILE:sdl_tests>)
+# The overlay paints in another way on a GPU. This setting of Mesa's has it believe that it has one.
+add_check("the SDL backend, as on a GPU" overlay
+    ${ignoring_leaks} force_gl_renderer=pretend ${on_a_display} $<TARGET_FILE:sdl_tests>)
 set(on_compat bash ${CMAKE_CURRENT_SOURCE_DIR}/platforms/compat.sh ${on_a_display})
 add_check("the SDL backend, on sdl2-compat" e2e ${on_compat} $<TARGET_FILE:sdl_tests>)
 

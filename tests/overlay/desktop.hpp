@@ -32,7 +32,9 @@ struct Desktop {
 };
 
 struct SdlGame : Desktop, Rig {
-    SdlGame() : overlay(profiler, window) {}
+    SdlGame() : overlay(profiler, window) {
+        detail::set_clock(overlay, [this] { return now.load(); });
+    }
 
     void play(int count = 3) {
         repeat(count, [&] {

@@ -21,6 +21,7 @@ struct RendererGame : Desktop, Rig {
         : Desktop(false), Rig({.budget_ms = 20}), renderer(SDL_CreateRenderer(window, driver, 0)),
           overlay(profiler, window, {.mode = OverlayMode::panel}) {
         REQUIRE(renderer != nullptr);
+        detail::set_clock(overlay, [this] { return now.load(); });
     }
     ~RendererGame() { SDL_DestroyRenderer(renderer); }
     RendererGame(const RendererGame&) = delete;

@@ -1,7 +1,6 @@
 #include "gl/gpu_timer.hpp"
 
 #include "base/arithmetic.hpp"
-#include "os/counter.hpp"
 
 #include <utility>
 
@@ -48,6 +47,7 @@ void GpuTimer::begin_frame(std::uint64_t frame) noexcept {
     if (open_ != nullptr) {
         open_->frame = frame;
         open_->pass_count = depth_ = 0;
+        open_->finished_ns.reset();
         if (!gl_.is_software) {
             queries_.counter(open_->queries[0], GL_TIMESTAMP);
         }
@@ -86,7 +86,8 @@ void GpuTimer::deliver(Slot& slot) noexcept {
     const std::uint64_t start = gl_.is_software && slot.pass_count == 0
                                     ? slot.handed_over_ns
                                     : ask(slot.queries[gl_.is_software ? 2 : 0], GL_QUERY_RESULT);
-    const std::uint64_t end = ask(slot.queries[1], GL_QUERY_RESULT);
+    const std::uint64_t end =
+        slot.finished_ns ? *slot.finished_ns : ask(slot.queries[1], GL_QUERY_RESULT);
     for (std::size_t pass = 0; pass < slot.pass_count; ++pass) {
         const std::uint64_t from = ask(slot.queries[2 + 2 * pass], GL_QUERY_RESULT);
         const std::uint64_t to =
@@ -110,22 +111,19 @@ void GpuTimer::end_frame() noexcept {
 }
 
 void GpuTimer::finish_in_software() noexcept {
-    // With no passes, the wait is the frame's time, and costs less to measure than a query.
-    Slot* const timed =
-        open_ != nullptr && open_->pass_count == 0 ? std::exchange(open_, nullptr) : nullptr;
-    end_frame();
-    const std::uint64_t start_ns = os::steady_ns();
+    Slot* const slot = std::exchange(open_, nullptr);
+    if (slot != nullptr) {
+        queries_.get_time(GL_TIMESTAMP, &slot->handed_over_ns);
+    }
     gl_.state.finish();
-    if (timed != nullptr) {
-        profiler_.set_gpu_time(std::exchange(timed->frame, 0), os::steady_ns() - start_ns);
+    if (slot != nullptr) {
+        // A query for this would make the rasteriser go over the whole window once more.
+        queries_.get_time(GL_TIMESTAMP, &slot->finished_ns.emplace());
     }
 }
 
 void GpuTimer::deliver_ready() noexcept {
     const Slot* const ended = std::exchange(just_ended_, nullptr);
-    if (std::ranges::all_of(slots_, [](const Slot& slot) { return slot.frame == 0; })) {
-        return;
-    }
     // With a query buffer bound, an answer would go into the game's buffer.
     const GLuint buffer = gl_.has_query_buffers ? gl_.get(GL_QUERY_BUFFER_BINDING) : 0;
     if (buffer != 0) {
@@ -134,7 +132,7 @@ void GpuTimer::deliver_ready() noexcept {
     for (Slot& slot : slots_) {
         // Queries finish in order, so the last stands for all. Asking about the newest would flush.
         if (slot.frame != 0 && &slot != ended &&
-            ask(slot.queries[1], GL_QUERY_RESULT_AVAILABLE) != 0) {
+            (slot.finished_ns || ask(slot.queries[1], GL_QUERY_RESULT_AVAILABLE) != 0)) {
             deliver(slot);
         }
     }

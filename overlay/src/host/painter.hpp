@@ -41,6 +41,8 @@ public:
     virtual void game_has_drawn() noexcept {}
     /// Whether drawing is queued for the CPU to do later, as by a software rasteriser.
     [[nodiscard]] virtual bool draws_on_the_cpu() const noexcept = 0;
+    /// Whether the game has marked GPU passes in this frame, each of which was started at once.
+    [[nodiscard]] virtual bool has_passes() const noexcept { return false; }
     /// Returns once all that has been queued is drawn. Call it only if draws_on_the_cpu().
     virtual void finish() noexcept = 0;
 

@@ -150,9 +150,10 @@ void WindowOverlay::paint() {
         return;
     }
     // A software rasteriser would draw the game's picture and the overlay together, during the
-    // swap. Each is waited for apart, so that neither is blamed for the other's time.
+    // swap. Each is waited for apart, so that neither is blamed for the other's time. Passes are
+    // being drawn already, by threads that would take the core from the overlay's span.
     const bool draws = state.has_anything_to_draw();
-    const bool waits = draws && painter_->draws_on_the_cpu();
+    const bool waits = painter_->draws_on_the_cpu() && (draws || painter_->has_passes());
     if (waits) {
         PERFRING_WAIT("present");
         painter_->finish();
@@ -168,7 +169,7 @@ void WindowOverlay::paint() {
         build_if_due(pixels);
         imgui_->show();
     }
-    if (waits) {
+    if (waits && draws) {
         painter_->finish();
     }
 }
