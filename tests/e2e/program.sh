@@ -8,7 +8,8 @@ expect 0 output '+40.0 ms in update/ai, on the CPU' report run.jsonl
 expect 0 output '"frames":26,"frame_ms":{"p50":16,"p95":16,"p99":null,"max":56,' report run.jsonl --json
 expect 0 output '"frame_ms":56,"typical_ms":16,"suspect":"update/ai","cause":"cpu"' report run.jsonl --json
 expect 0 output '"frames":19,"frame_ms":{"p50":null' report run.jsonl --json --frames :19
-expect 0 output 'At frame 26: 4.0 KB, peak 8.0 KB' heap run.jsonl
+expect 0 output 'At frame 26: 4.0 KB' heap run.jsonl
+expect 0 output 'It peaked at 8.0 KB.' heap run.jsonl
 expect 0 output 'At frame 1:' heap run.jsonl --to 25
 expect 0 output --frame-span report --help
 

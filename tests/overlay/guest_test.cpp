@@ -200,7 +200,7 @@ TEST_CASE("the parts go in a game's windows and nothing of the game's is changed
     part = OverlayPart::hitches;
     CHECK_SHOWS(screen, "took 16.0 ms");
     screen.click({40, 562});
-    CHECK_SHOWS(screen, "Frame 301 took 70.0 ms");
+    CHECK_SHOWS(screen, "70 ms at 0:04");
     part = OverlayPart::spans;
     CHECK_SHOWS(screen, "(untracked)");
     part = OverlayPart::heap;

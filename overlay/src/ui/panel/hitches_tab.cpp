@@ -165,14 +165,14 @@ void HitchesTab::draw_verdict() {
     const float left = start.x + ImGui::GetContentRegionAvail().x - width;
     ImGui::SetCursorPosX(left);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(0, 0));
-    const bool has_copied = ImGui::GetTime() < copied_at_seconds_ + 1.5;
-    if (ImGui::Button(has_copied ? "Copied###copy" : "Copy###copy", {width, em(1.15F)})) {
+    copied_seconds_left_ -= ImGui::GetIO().DeltaTime;
+    if (ImGui::Button(copied_seconds_left_ > 0 ? "Copied###copy" : "Copy###copy", {width, em(1.15F)})) {
         std::string text = headline_ + '\n';
         for (const std::string& line : {advice_, notes_}) {
             text += line.empty() ? "" : line + '\n';
         }
         copy_to_clipboard(text);
-        copied_at_seconds_ = ImGui::GetTime();
+        copied_seconds_left_ = 1.5F;
     }
     ImGui::PopStyleVar();
     ImGui::SetCursorPos(start);

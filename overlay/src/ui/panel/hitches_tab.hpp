@@ -28,7 +28,7 @@ private:
     std::uint64_t newest_frame_ = 0;
     std::tuple<std::uint64_t, bool, bool> loaded_{}; // the frame, had a hitch, had a stack
     std::optional<Page> chosen_page_;
-    double copied_at_seconds_ = -10;
+    float copied_seconds_left_ = 0; // for the button to say so
     std::string headline_;
     std::string advice_;
     std::string notes_;

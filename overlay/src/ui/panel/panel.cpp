@@ -143,10 +143,10 @@ void Panel::place_window() {
         box = {at.x, at.y, at.x + size.x, at.y + size.y};
     }
     const std::array now = {screen.WorkSize.x, screen.WorkSize.y, ImGui::GetFontSize()};
-    if (std::exchange(placed_for_, now) != now) {
-        ImGui::SetNextWindowPos({box.left, box.top});
-        ImGui::SetNextWindowSize({box.width(), box.height()});
-    }
+    // "Once" is for each ImGui context, and a new renderer brings a new one.
+    const ImGuiCond when = std::exchange(placed_for_, now) != now ? ImGuiCond_Always : ImGuiCond_Once;
+    ImGui::SetNextWindowPos({box.left, box.top}, when);
+    ImGui::SetNextWindowSize({box.width(), box.height()}, when);
     ImGui::SetNextWindowSizeConstraints({std::min(em(46), most.x), std::min(em(30), most.y)}, most);
 }
 
