@@ -71,10 +71,12 @@ add_cases(engine_tests engine
     engine/analysis/catching_test.cpp
     engine/analysis/context_test.cpp
     engine/analysis/keeping_test.cpp
+    engine/analysis/own_work_test.cpp
     engine/analysis/stack_test.cpp
     engine/analysis/verdict_test.cpp
     engine/latency/stats_test.cpp
     engine/os/worker_test.cpp
+    engine/recorder/capture_test.cpp
     engine/recorder/clock_test.cpp
     engine/recorder/frame_test.cpp
     engine/recorder/limits_test.cpp
@@ -173,10 +175,11 @@ find_package(SDL2 REQUIRED CONFIG)
 find_library(STB_LIBRARY stb REQUIRED)
 
 add_cases(overlay_tests overlay
-    overlay/guest_test.cpp overlay/hud_test.cpp overlay/panel_test.cpp)
+    overlay/guest_test.cpp overlay/hud_test.cpp overlay/narrow_test.cpp overlay/panel_test.cpp)
 target_link_libraries(overlay_tests PRIVATE perfring::overlay perfring_imgui)
 
-add_executable(sdl_tests overlay/old_gl_test.cpp overlay/renderer_test.cpp overlay/sdl_test.cpp)
+add_executable(sdl_tests
+    overlay/layer_test.cpp overlay/old_gl_test.cpp overlay/renderer_test.cpp overlay/sdl_test.cpp)
 target_include_directories(sdl_tests SYSTEM PRIVATE ${PERFRING_STB_INCLUDE})
 target_compile_definitions(sdl_tests PRIVATE GL_GLEXT_PROTOTYPES)
 target_link_libraries(sdl_tests PRIVATE

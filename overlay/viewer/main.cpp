@@ -58,7 +58,7 @@ void show(Viewer& viewer, SDL_Window* window, SdlWindow& host, Painter& painter)
         if (!imgui.begin_frame(input, sizes, os::steady_ns())) {
             continue;
         }
-        claim({0, 0, pixels.x, pixels.y});
+        claim_box({0, 0, pixels.x, pixels.y});
         const std::string before = viewer.path();
         viewer.draw();
         if (viewer.path() != before) {

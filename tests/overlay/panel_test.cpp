@@ -20,6 +20,8 @@ const ImVec2 STATS(480, 170);
 const ImVec2 BUDGETS(555, 170);
 const ImVec2 FILTER(60, 194);
 const ImVec2 SNAPSHOT(260, 267);
+const ImVec2 WHOLE_RUN(55, 50);
+const ImVec2 COPY(910, 190);
 
 /// Of a frame among 600.
 ImVec2 bar(int index) {
@@ -238,4 +240,75 @@ TEST_CASE("the panel shows named Stats, and budgets as they start to fail") {
     CHECK_SHOWS(screen, "audio %s");
     screen.click(BUDGETS);
     CHECK_SHOWS(screen, "FAIL");
+}
+
+TEST_CASE("the whole run has the hitches that have left the ring, and a click selects one") {
+    Played screen;
+    screen.play(3000);
+    CHECK_FALSE(has(screen.read(), "0:10"));
+    screen.click(WHOLE_RUN);
+    CHECK_SHOWS(screen, "3,600 frames, 2 over budget");
+    CHECK_SHOWS(screen, "0:10");
+    // The first is 3.2 s into 57.7.
+    screen.click({19 + 869 * 3.2F / 57.7F, 130});
+    CHECK_SHOWS(screen, "Frame 200 took 46.0 ms");
+}
+
+TEST_CASE("Copy puts the whole verdict on the clipboard") {
+    Played screen;
+    screen.click(COPY);
+    CHECK(screen.text.starts_with("76 ms at 0:06   load_chunk"));
+    CHECK(
+        has(screen.text, "\nFrame 400 took 76.0 ms (typical 16.0): +60.0 ms in update/load_chunk"));
+    CHECK_SHOWS(screen, "Copied");
+}
+
+TEST_CASE("the HUD and the Heap tab give the same heap") {
+    Played screen;
+    const auto heap_shown = [&] {
+        const std::string& text = screen.read();
+        const std::size_t figure = text.find_first_of("0123456789", text.find(" heap "));
+        return text.substr(figure, text.find('B', figure) - figure);
+    };
+    // So large that what the test itself allocates does not show.
+    std::vector<char> texture;
+    screen.frame([&] { texture.resize(std::size_t{200} << 20U); });
+    screen.click(HEAP);
+    const double in_tab = std::stod(heap_shown());
+    CHECK_SHOWS(screen, "perfring's own");
+    screen.overlay.set_mode(OverlayMode::hud);
+    CHECK(std::stod(heap_shown()) == Approx(in_tab).margin(0.25));
+    CHECK(in_tab >= 200);
+}
+
+TEST_CASE("a group's long list of hitches leaves the next group in view") {
+    Played screen;
+    for (int hitch = 0; hitch < 40; ++hitch) {
+        screen.play(1, "load_chunk", 60);
+        screen.play(30);
+    }
+    screen.read();
+    // The first group takes two lines, and its list a quarter of the tab.
+    screen.click({100, 345});
+    CHECK_SHOWS(screen, "Frame 200 took 46.0 ms");
+}
+
+TEST_CASE("a panel opened by its key shows the HUD until it has copied a long history") {
+    Screen screen(OverlayMode::hud);
+    screen.repeat(600, [&] {
+        for (int call = 0; call < 160; ++call) {
+            screen.work("ray", 0.1);
+        }
+    });
+    screen.overlay.next_mode();
+    CHECK_FALSE(has(screen.read(), "Freeze"));
+    const bool is_interrupted = GENERATE(false, true);
+    if (is_interrupted) {
+        screen.overlay.set_mode(OverlayMode::off);
+        screen.overlay.set_mode(OverlayMode::panel);
+    }
+    for (int frame = 0; frame < 20 && !is_interrupted; ++frame) {
+        screen.draw();
+    }
+    CHECK_SHOWS(screen, "Last 600 frames");
 }

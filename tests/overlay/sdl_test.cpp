@@ -6,6 +6,7 @@
 #include <SDL_opengl.h>
 #include <imgui.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace {
@@ -169,7 +170,7 @@ TEST_CASE("once warm drawing the HUD through SDL allocates nothing") {
     SDL_GL_GetDrawableSize(game.window, &width, &height);
     const std::uint64_t sdls_own = all_allocs() - before;
     CHECK(total == 200 * sdls_own);
-    CHECK(game.last().spans[0].kind == SpanKind::profiler);
+    CHECK(game.last().spans[game.last().spans.size() - 1].kind == SpanKind::profiler);
 }
 
 TEST_CASE("GPU passes arrive late and nested and inside their frame") {
@@ -183,7 +184,9 @@ TEST_CASE("GPU passes arrive late and nested and inside their frame") {
         game.overlay.draw();
         glFinish();
     });
-    CHECK_FALSE(game.last().times.gpu_ns);
+    // A software rasteriser is waited for, but a GPU never is.
+    const bool has_arrived = game.last().times.gpu_ns.has_value();
+    CHECK(has_arrived == game.profiler.capture().details().gpu.starts_with("llvmpipe"));
     const FrameRecord& frame = game.profiler.ring()[5];
     REQUIRE(frame.gpu_passes.size() == 2);
     CHECK(frame.gpu_passes[1].name == "shadows");
@@ -320,20 +323,26 @@ TEST_CASE("the overlay follows a game that makes a new context") {
 }
 
 TEST_CASE("names in other scripts get letters of their own") {
-    const auto last_hitch_line = [](const char* name) {
+    const auto last_hitch_line = [](const std::string& word) {
+        const std::string name = word + word + word + word;
         SdlGame game;
         game.overlay.set_mode(OverlayMode::hud);
         game.frames(30, 16);
         game.frame([&] { game.work(name, 90); });
         game.frames(10, 16);
-        game.repeat(3, [&] {
-            glClear(GL_COLOR_BUFFER_BIT);
-            game.overlay.draw();
-        });
-        const Picture picture = Picture::of(game.overlay);
+        // The font is read on another thread. Until then, there is a gap where the name goes.
         std::vector<int> pixels;
-        for (int x = 70; x < 110; ++x) {
-            pixels.push_back(picture.at(x, 139));
+        const auto is_lettered = [](int pixel) { return (pixel & 0xFF) > 0x40; };
+        for (const std::uint32_t start = SDL_GetTicks();
+             std::ranges::none_of(pixels, is_lettered);) {
+            REQUIRE(SDL_GetTicks() - start < 60'000);
+            game.pass(200);
+            game.overlay.draw();
+            const Picture picture = Picture::of(game.overlay);
+            pixels.clear();
+            for (int at = 0; at < 15 * 10; ++at) {
+                pixels.push_back(picture.at(84 + at % 10, 132 + at / 10));
+            }
         }
         return pixels;
     };

@@ -12,7 +12,7 @@ namespace perfring::detail {
 namespace {
 
 GroupKey key_of(const HitchGroup& group) noexcept {
-    return {group.path, group.function, group.mechanism};
+    return {group.path, group.function, group.mechanism, is_own_rival(group)};
 }
 
 /// A name from a later release counts as the first, which stands for "unknown".
@@ -32,9 +32,13 @@ std::string_view commonest(const std::array<std::uint32_t, N>& counts,
 
 GroupKey group_key(const Hitch& hitch) noexcept {
     if (strikes_anywhere(mechanism_named(hitch.mechanism))) {
-        return {0, is_perfrings_own(hitch.origin) ? hitch.origin : "", hitch.mechanism};
+        return {.mechanism = hitch.mechanism, .is_own_rival = is_perfrings_own(hitch.origin)};
     }
     return {hitch.suspect_path, hitch.function, hitch.mechanism};
+}
+
+bool is_own_rival(const HitchGroup& group) noexcept {
+    return strikes_anywhere(mechanism_named(group.mechanism)) && is_perfrings_own(group.origin);
 }
 
 std::uint64_t count_perfrings_own(const RunSummary& summary) noexcept {
@@ -62,8 +66,8 @@ HitchGroups::Tally& HitchGroups::tally_for(const Hitch& hitch) noexcept {
                            ? by_function_.end()
                            : std::ranges::find_if(by_function_, is_match_or_free);
     if (found != by_function_.end() && found->empty()) {
-        found->key = {key.path, key.function.empty() ? "" : keep_name_(key.function),
-                      key.mechanism};
+        found->key = {key.path, key.function.empty() ? "" : keep_name_(key.function), key.mechanism,
+                      key.is_own_rival};
     }
     if (found != by_function_.end() && found->key == key) {
         return *found;

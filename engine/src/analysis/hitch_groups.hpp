@@ -18,6 +18,7 @@ struct GroupKey {
     std::uint32_t path = 0;
     std::string_view function{};
     std::string_view mechanism{};
+    bool is_own_rival = false; ///< a thread of perfring's took the core, wherever the frame was
 
     bool operator==(const GroupKey&) const = default;
 };
@@ -33,6 +34,7 @@ constexpr bool is_perfrings_own(std::string_view origin) noexcept {
 constexpr int rank_of_origin(std::string_view origin) noexcept {
     return is_games_own(origin) ? 0 : (is_perfrings_own(origin) ? 2 : 1);
 }
+[[nodiscard]] bool is_own_rival(const HitchGroup& group) noexcept;
 /// How many of the run's hitches and slowdowns are in groups that perfring itself caused.
 [[nodiscard]] std::uint64_t count_perfrings_own(const RunSummary& summary) noexcept;
 /// Whether `hitch` was counted in `group`, which is one of the summary's.

@@ -77,8 +77,9 @@ void apply_stack(HitchRecord& record, const StackAnswer& answer) noexcept {
     if (finding.cause == Cause::io && answer.call == StackAnswer::Call::sleep_or_lock) {
         finding.cause = Cause::blocked;
     }
-    if (finding.is_own_work && answer.origin != Origin::system) {
-        // Whichever thread it waited for, or lost its core to, was drawing the overlay.
+    const bool blames_games_thread = answer.origin == Origin::game && answer.culprit;
+    if (finding.is_own_work && answer.origin != Origin::system && !blames_games_thread) {
+        // A driver's thread that it waited for, or lost its core to, was drawing the overlay.
         finding.origin = answer.origin ? Origin::perfring : finding.origin;
         return;
     }

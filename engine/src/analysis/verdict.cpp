@@ -51,24 +51,6 @@ const PathChange* frame_thread_suspect(const Evidence& evidence) noexcept {
     return suspect;
 }
 
-/// The span of perfring's own that grew most, if together they account for the hitch. Otherwise
-/// `largest`, which grew most of all spans.
-const PathChange* own_work_or(const Evidence& evidence, const PathChange* largest) noexcept {
-    const PathChange* own = nullptr;
-    std::uint64_t own_growth_ns = 0;
-    for (const PathChange& change : evidence.changes) {
-        const PathInfo& path = evidence.paths[change.path];
-        if (path.kind == SpanKind::profiler && path.frame_thread && growth_of(change) > 0) {
-            own_growth_ns += growth_of(change);
-            own = own == nullptr || growth_of(change) > growth_of(*own) ? &change : own;
-        }
-    }
-    // A missed vsync makes the wait grow by more than the work that caused it.
-    const bool is_wait = largest != nullptr && evidence.paths[largest->path].idle;
-    return own != nullptr && own_growth_ns >= extra_ns(evidence) / (is_wait ? 4 : 2) ? own
-                                                                                     : largest;
-}
-
 Cause cause_of_wait(const Evidence& evidence) noexcept {
     const bool gpu_grew =
         evidence.gpu_ns && evidence.typical_gpu_ns &&
@@ -77,6 +59,30 @@ Cause cause_of_wait(const Evidence& evidence) noexcept {
          (*evidence.gpu_ns > evidence.frame.typical_ns &&
           *evidence.typical_gpu_ns <= evidence.frame.typical_ns));
     return gpu_grew ? Cause::gpu : Cause::present;
+}
+
+/// The span of perfring's own that grew most, if together they account for the hitch better than
+/// anything of the game's. Otherwise `largest`, which grew most of all spans.
+const PathChange* own_work_or(const Evidence& evidence, const PathChange* largest) noexcept {
+    const PathChange* own = nullptr;
+    std::uint64_t own_growth_ns = 0;
+    std::uint64_t games_growth_ns = 0;
+    for (const PathChange& change : evidence.changes) {
+        const PathInfo& path = evidence.paths[change.path];
+        if (path.frame_thread && path.kind == SpanKind::profiler) {
+            own_growth_ns += growth_of(change);
+            own = own == nullptr || growth_of(change) > growth_of(*own) ? &change : own;
+        } else if (path.frame_thread && !path.idle) {
+            games_growth_ns = std::max(games_growth_ns, growth_of(change));
+        }
+    }
+    // A missed vsync makes the wait grow by more than the work that caused it. The GPU's time
+    // leaves out the overlay, so if that grew, the wait was for the game's own drawing.
+    const bool is_wait = largest != nullptr && evidence.paths[largest->path].idle;
+    const bool explains_it = own_growth_ns > games_growth_ns &&
+                             own_growth_ns >= extra_ns(evidence) / (is_wait ? 4 : 2) &&
+                             (!is_wait || cause_of_wait(evidence) != Cause::gpu);
+    return explains_it ? own : largest;
 }
 
 Cause cause_while_running(const Evidence& evidence, const PathChange& suspect) noexcept {
@@ -231,7 +237,7 @@ void find_cause(Finding& finding, const Evidence& evidence) noexcept {
     const Cause cause = finding.cause = cause_of_work(evidence, own);
     const std::uint64_t held_ns = growth_of(own);
     if (path.kind == SpanKind::profiler) {
-        // It waits only for the driver, whatever the game's other threads were doing.
+        // It takes no lock of the game's, so the spans of other threads explain nothing.
         finding.is_own_work = true;
         return;
     }

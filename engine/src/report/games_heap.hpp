@@ -1,5 +1,6 @@
 // "Heap" means the game's heap in every view. perfring's own memory is counted with it, under a tag
-// of its own, and these take that out.
+// of its own, and these take that out. The `heap` budget and the exports keep it in,
+// since programs rely on them.
 #pragma once
 
 #include <perfring/heap.hpp>

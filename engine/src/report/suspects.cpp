@@ -14,8 +14,9 @@ void SuspectTotals::add(const Capture& capture, std::string_view run_name) {
     for (HitchGroup group : capture.summary().hitch_groups) {
         group.function = by_function_ ? group.function : "";
         group.mechanism = by_function_ || group.path == 0 ? group.mechanism : "";
-        SuspectTotal& total = totals_[{capture.path_text(group.path), std::string(group.function),
-                                       std::string(group.mechanism)}];
+        const std::string path = is_own_rival(group) ? "(perfring)" : capture.path_text(group.path);
+        SuspectTotal& total =
+            totals_[{path, std::string(group.function), std::string(group.mechanism)}];
         total.mechanism = group.mechanism;
         total.path = capture.path_text(group.path);
         total.function = group.function;

@@ -151,7 +151,7 @@ void TraceStream::run(os::Worker::Control& control) {
     std::uint64_t sleep_ns = 0;
     while (control.sleep(sleep_ns)) {
         catch_up(os::steady_ns());
-        // All that is due sooner is in the queue already. The rest can wait, even once it is queued.
+        // This round writes all that is due sooner, so the next need not begin until then.
         const std::uint64_t due_ns = std::min(due_ns_.load(), os::steady_ns() + LONGEST_WAIT_NS);
         write_queue(control);
         take_hang_lines();

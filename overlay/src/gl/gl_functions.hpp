@@ -39,7 +39,6 @@ struct GlStateFunctions {
     GlLoader find;
     GlFunction<const char*, GLenum> get_string = find("glGetString");
     GlFunction<void, GLenum, GLint*> get_integers = find("glGetIntegerv");
-    GlFunction<void, GLenum, float*> get_floats = find("glGetFloatv");
     GlFunction<void, GLenum, GLuint, GLboolean*> get_indexed = find("glGetBooleani_v");
     GlFunction<GLboolean, GLenum> is_enabled = find("glIsEnabled");
     GlFunction<void, GLenum> enable = find("glEnable");
@@ -48,8 +47,7 @@ struct GlStateFunctions {
         find("glColorMaski");
     GlFunction<void, GLenum, GLint> pixel_store = find("glPixelStorei");
     GlFunction<void, GLint, GLint, GLsizei, GLsizei> scissor = find("glScissor");
-    GlFunction<void, float, float, float, float> clear_colour = find("glClearColor");
-    GlFunction<void, GLenum> clear = find("glClear");
+    GlFunction<void, GLenum, GLint, const float*> clear = find("glClearBufferfv");
     GlFunction<void> flush = find("glFlush");
     GlFunction<void> finish = find("glFinish");
 };

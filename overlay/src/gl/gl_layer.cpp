@@ -1,6 +1,5 @@
 #include "gl/gl_layer.hpp"
 
-#include <tuple>
 #include <utility>
 
 namespace perfring::detail {
@@ -39,15 +38,11 @@ void GlLayer::paint(const ImDrawData& data, std::span<const Box> boxes, const Bo
     const PlainGlState plain(gl_);
     textures_.reload_those_taken();
     gl_.buffers.bind_framebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_);
-    std::array<float, 4> games_colour{};
-    gl_.state.get_floats(GL_COLOR_CLEAR_VALUE, games_colour.data());
     const ImVec4 surface = ImColor(packed(SURFACE));
-    gl_.state.clear_colour(surface.x, surface.y, surface.z, 1);
     for (const Box& box : boxes) {
         set_scissor(gl_, overlap(box, rows));
-        gl_.state.clear(GL_COLOR_BUFFER_BIT);
+        gl_.state.clear(GL_COLOR, 0, std::array{surface.x, surface.y, surface.z, 1.0F}.data());
     }
-    std::apply(gl_.state.clear_colour, games_colour);
     triangles_.draw(data);
 }
 

@@ -5,7 +5,7 @@
 namespace perfring::detail {
 
 /// The texture that the overlay is painted on, and kept in from frame to frame. Its first row is
-/// its top. The functions are as the Painter's that have "layer" in their names.
+/// its top. See Painter for what keep_layer(), load_layer(), paint_layer() and show_layer() do.
 class GlLayer : NonCopyable {
 public:
     GlLayer(const Gl& gl, GlTextures& textures, const GlTriangles& triangles) noexcept

@@ -47,6 +47,11 @@ void GlPainter::game_has_drawn() noexcept {
     }
 }
 
+bool GlPainter::has_games_work(bool shows) noexcept {
+    // Passes are being drawn already, by threads that would take the core from the overlay's span.
+    return gl_.is_software && (shows || (timer_ && timer_->has_passes()));
+}
+
 void GlPainter::finish() noexcept {
     timer_ ? timer_->finish_in_software() : gl_.state.finish();
 }

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] std::string name() const override { return std::string(gl_.text(GL_RENDERER)); }
     void game_has_drawn() noexcept override;
     [[nodiscard]] bool draws_on_the_cpu() const noexcept override { return gl_.is_software; }
-    [[nodiscard]] bool has_passes() const noexcept override { return timer_ && timer_->has_passes(); }
+    [[nodiscard]] bool has_games_work(bool shows) noexcept override;
     void finish() noexcept override;
     Texture replace_texture(Texture old, const void* rgba, int width, int height) override;
     void update_texture(Texture texture, const void* rgba, int first_row, int rows) override;

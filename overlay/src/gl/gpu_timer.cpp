@@ -110,7 +110,13 @@ void GpuTimer::end_frame() noexcept {
     }
 }
 
+bool GpuTimer::has_passes() noexcept {
+    offer_.move_to_calling_thread();
+    return open_ != nullptr && open_->pass_count != 0;
+}
+
 void GpuTimer::finish_in_software() noexcept {
+    offer_.move_to_calling_thread();
     Slot* const slot = std::exchange(open_, nullptr);
     if (slot != nullptr) {
         queries_.get_time(GL_TIMESTAMP, &slot->handed_over_ns);

@@ -21,9 +21,7 @@ public:
     void end_pass(std::uint64_t token) noexcept override;
     /// Marks the end of the game's drawing. It does nothing if it has been called in this frame.
     void end_frame() noexcept;
-    [[nodiscard]] bool has_passes() const noexcept {
-        return open_ != nullptr && open_->pass_count != 0;
-    }
+    [[nodiscard]] bool has_passes() noexcept;
     /// For a software rasteriser. It ends the frame too, and waits until all is drawn.
     void finish_in_software() noexcept;
     /// Hands the Profiler whatever has become ready. Call it once a frame, after end_frame().
@@ -42,7 +40,8 @@ private:
         std::array<bool, PASSES> ended{};
         std::size_t pass_count = 0;
         std::uint64_t handed_over_ns = 0; ///< when its drawing ended, on the GPU's clock
-        std::optional<std::uint64_t> finished_ns; ///< if it was waited for, and so has no last query
+        std::optional<std::uint64_t>
+            finished_ns; ///< if it was waited for, and so has no last query
     };
 
     void stamp_pass(GLuint query) const noexcept;

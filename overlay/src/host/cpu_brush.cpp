@@ -6,7 +6,7 @@
 namespace perfring::detail {
 namespace {
 
-using Letters = CpuBrush::Letters;
+using FontTexture = CpuBrush::FontTexture;
 
 /// The pixels whose centres are in a box.
 struct Pixels {
@@ -46,14 +46,12 @@ void blend(std::uint32_t& under, std::uint32_t over, unsigned alpha) noexcept {
 }
 
 /// Of the nearest texel.
-unsigned coverage_at(const Letters& letters, float u, float v) noexcept {
+unsigned coverage_at(const FontTexture& font, float u, float v) noexcept {
     const auto texel = [](float share, int size) {
         return std::clamp(static_cast<int>(share * static_cast<float>(size)), 0, size - 1);
     };
-    return letters
-        .rgba[(std::ptrdiff_t{texel(v, letters.height)} * letters.width + texel(u, letters.width)) *
-                  4 +
-              3];
+    return font
+        .rgba[(std::ptrdiff_t{texel(v, font.height)} * font.width + texel(u, font.width)) * 4 + 3];
 }
 
 /// Twice the area of the triangle a, b, point. Its sign says which side of the edge the point is.
@@ -71,12 +69,12 @@ public:
 
     void draw(const ImDrawList& list, const ImDrawCmd& command) const noexcept {
         const Box clip = overlap(clip_of(command), box_);
-        const auto* const letters = recast<const Letters*>(texture_of(command));
+        const auto* const font = recast<const FontTexture*>(texture_of(command));
         const auto corner = [&](unsigned index) -> const ImDrawVert& {
             return list.VtxBuffer
                 .Data[command.VtxOffset + list.IdxBuffer.Data[command.IdxOffset + index]];
         };
-        const unsigned count = clip.empty() || letters == nullptr ? 0 : command.ElemCount;
+        const unsigned count = clip.empty() || font == nullptr ? 0 : command.ElemCount;
         for (unsigned index = 0; index < count; index += 3) {
             const ImDrawVert& a = corner(index);
             const ImDrawVert& b = corner(index + 1);
@@ -87,8 +85,8 @@ public:
                 a.col == c.col && a.pos.y == b.pos.y && b.pos.x == c.pos.x && a.pos.x < c.pos.x &&
                 a.pos.y < c.pos.y && corner(index + 5).pos.x == a.pos.x &&
                 corner(index + 5).pos.y == c.pos.y;
-            is_rectangle ? fill_rectangle(a, c, clip, *letters)
-                         : fill_triangle({&a, &b, &c}, clip, *letters);
+            is_rectangle ? fill_rectangle(a, c, clip, *font)
+                         : fill_triangle({&a, &b, &c}, clip, *font);
             index += is_rectangle ? 3 : 0;
         }
     }
@@ -100,7 +98,7 @@ private:
     }
 
     void fill_rectangle(const ImDrawVert& from, const ImDrawVert& to, const Box& clip,
-                        const Letters& letters) const noexcept {
+                        const FontTexture& font) const noexcept {
         const Box box = overlap({from.pos.x, from.pos.y, to.pos.x, to.pos.y}, clip);
         if (box.empty()) {
             return;
@@ -120,7 +118,7 @@ private:
             const float v = from.uv.y + step.y * (centre_of(y) - from.pos.y);
             float u = from.uv.x + step.x * (centre_of(pixels.left) - from.pos.x);
             for (std::uint32_t& pixel : row) {
-                blend(pixel, colour, is_plain ? alpha : alpha * coverage_at(letters, u, v) / 255);
+                blend(pixel, colour, is_plain ? alpha : alpha * coverage_at(font, u, v) / 255);
                 u += step.x;
             }
         }
@@ -128,7 +126,7 @@ private:
 
     /// Its corners may differ in alpha, as on a smoothed edge, but not in colour.
     void fill_triangle(std::array<const ImDrawVert*, 3> corners, const Box& clip,
-                       const Letters& letters) const noexcept {
+                       const FontTexture& font) const noexcept {
         const auto& [a, b, c] = corners;
         const auto [left, right] = std::minmax({a->pos.x, b->pos.x, c->pos.x});
         const auto [top, bottom] = std::minmax({a->pos.y, b->pos.y, c->pos.y});
@@ -156,8 +154,8 @@ private:
                     alpha += shares[index] * static_cast<float>(alpha_of(corners[index]->col));
                 }
                 blend(*at(x, y), argb_of(a->col),
-                      std::min(static_cast<unsigned>(alpha), 255U) *
-                          coverage_at(letters, uv.x, uv.y) / 255);
+                      std::min(static_cast<unsigned>(alpha), 255U) * coverage_at(font, uv.x, uv.y) /
+                          255);
             }
         }
     }
@@ -170,7 +168,7 @@ private:
 } // namespace
 
 Texture CpuBrush::replace_texture(Texture old, const void* rgba, int width, int height) {
-    textures_.remove_if([&](const Letters& each) { return recast<Texture>(&each) == old; });
+    textures_.remove_if([&](const FontTexture& each) { return recast<Texture>(&each) == old; });
     if (rgba == nullptr) {
         return 0;
     }

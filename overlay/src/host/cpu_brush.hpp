@@ -21,7 +21,7 @@ public:
     [[nodiscard]] bool is_usable() const noexcept override { return true; }
 
     /// A white font, of which only the alpha counts.
-    struct Letters {
+    struct FontTexture {
         const std::uint8_t* rgba = nullptr;
         int width = 0;
         int height = 0;
@@ -29,7 +29,7 @@ public:
 
 private:
     Painter& painter_;
-    std::list<Letters> textures_; // a Texture is the address of one
+    std::list<FontTexture> textures_; // a Texture is the address of one
     /// A box is painted a strip at a time, so that this is small and of a fixed size.
     std::vector<std::uint32_t> strip_ = std::vector<std::uint32_t>(std::size_t{1} << 17U);
 };

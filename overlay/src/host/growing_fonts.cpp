@@ -9,9 +9,6 @@
 namespace perfring::detail {
 namespace {
 
-/// Chinese, Japanese and Korean lie from here on, and need a font of their own.
-constexpr char32_t FIRST_WIDE_LETTER = 0x2E80;
-
 ImFontConfig font_config() noexcept {
     ImFontConfig config;
     config.OversampleH = config.OversampleV = 1;
@@ -33,7 +30,7 @@ public:
     }
 
     ~GrowingFonts() override {
-        for (ImTextureData* const texture : ImGui::GetPlatformIO().Textures) {
+        for (ImTextureData* const texture : textures_) {
             destroy(*texture);
         }
     }
@@ -52,7 +49,7 @@ public:
     }
 
     void upload() override {
-        for (ImTextureData* const texture : ImGui::GetPlatformIO().Textures) {
+        for (ImTextureData* const texture : textures_) {
             if (texture->Status == ImTextureStatus_WantCreate) {
                 texture->SetTexID(recast<ImTextureID>(brush_.replace_texture(
                     0, texture->GetPixels(), texture->Width, texture->Height)));
@@ -88,6 +85,8 @@ private:
     }
 
     Brush& brush_;
+    // Kept, since if the OwnImGui fails to start, another context is current for the destructor.
+    ImVector<ImTextureData*>& textures_ = ImGui::GetPlatformIO().Textures;
     WideFontReader reader_;
     std::optional<std::string> wide_font_; // ImGui's atlas points into it
 };

@@ -117,7 +117,7 @@ private:
 
     /// The typeface to draw a letter with, or null while that is being read.
     const Typeface* typeface_for(char32_t letter) {
-        if (typeface_.has(letter) || letter < 0x2E80) {
+        if (typeface_.has(letter) || letter < FIRST_WIDE_LETTER) {
             return &typeface_;
         }
         if (!wide_typeface_) {
@@ -129,7 +129,11 @@ private:
     }
 
     void add(ImFont& font, const Typeface& typeface, char32_t letter) {
-        const char32_t stand_in = letter == U'·' || letter == U'…' ? '.' : '?';
+        // For these two, the UI has stand-ins of its own.
+        if (!typeface.has(letter) && (letter == U'…' || letter == U'←')) {
+            return;
+        }
+        const char32_t stand_in = letter == U'·' ? '.' : (letter == U'×' ? 'x' : '?');
         const std::optional<LetterSheet::Place> place =
             typeface.has(letter) ? sheet_.add(typeface, letter, font.FontSize)
                                  : sheet_.add(typeface_, stand_in, font.FontSize);

@@ -12,14 +12,14 @@ namespace perfring::detail {
 class Pace {
 public:
     /// The player has done something, and must see the result at once.
-    void hurry() noexcept { frames_owed_ = FRAMES_TO_SETTLE; }
+    void build_at_once() noexcept { frames_to_build_ = FRAMES_TO_SETTLE; }
 
     [[nodiscard]] bool is_due(std::uint64_t now_ns) const noexcept {
-        return frames_owed_ > 0 || to_ms(now_ns - built_ns_) >= 1000 * GRAPHS_SECONDS;
+        return frames_to_build_ > 0 || to_ms(now_ns - built_ns_) >= 1000 * GRAPHS_SECONDS;
     }
 
     void note_build(std::uint64_t now_ns) noexcept {
-        frames_owed_ = std::max(frames_owed_ - 1, 0);
+        frames_to_build_ = std::max(frames_to_build_ - 1, 0);
         built_ns_ = now_ns;
     }
 
@@ -27,7 +27,7 @@ private:
     /// ImGui takes in a click in one frame, acts in the next, and has laid out the result by this.
     static constexpr int FRAMES_TO_SETTLE = 3;
 
-    int frames_owed_ = FRAMES_TO_SETTLE;
+    int frames_to_build_ = FRAMES_TO_SETTLE;
     std::uint64_t built_ns_ = 0;
 };
 

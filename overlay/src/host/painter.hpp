@@ -41,9 +41,10 @@ public:
     virtual void game_has_drawn() noexcept {}
     /// Whether drawing is queued for the CPU to do later, as by a software rasteriser.
     [[nodiscard]] virtual bool draws_on_the_cpu() const noexcept = 0;
-    /// Whether the game has marked GPU passes in this frame, each of which was started at once.
-    [[nodiscard]] virtual bool has_passes() const noexcept { return false; }
-    /// Returns once all that has been queued is drawn. Call it only if draws_on_the_cpu().
+    /// Whether some of the game's drawing is still to be done, and would otherwise be done during
+    /// the overlay's span. `shows` says whether the overlay has anything to show in this frame.
+    [[nodiscard]] virtual bool has_games_work(bool shows) noexcept = 0;
+    /// Does the CPU's share of all that has been queued. It never waits for a GPU.
     virtual void finish() noexcept = 0;
 
     /// Makes the layer at least as large as `pixels`. False if what was painted on it is gone.

@@ -8,6 +8,9 @@
 
 namespace perfring::detail {
 
+/// Chinese, Japanese and Korean lie from here on, and need a font of their own.
+inline constexpr char32_t FIRST_WIDE_LETTER = 0x2E80;
+
 /// Reads the font for Chinese, Japanese and Korean on a thread of its own, since it is up to 20 MB.
 class WideFontReader {
 public:

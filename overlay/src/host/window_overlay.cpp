@@ -61,7 +61,7 @@ void WindowOverlay::start(Presenter presenter) {
     const ImVec2 pixels = painter_->pixels();
     pixels_a_unit_ = pixels.y / window_.size().y;
     imgui_ = std::make_unique<OwnImGui>(*painter_, font_sizes(pixels));
-    pace_.hurry();
+    pace_.build_at_once();
 }
 
 FontSizes WindowOverlay::font_sizes(ImVec2 pixels) const noexcept {
@@ -114,7 +114,7 @@ void WindowOverlay::follow_display(ImVec2 pixels) {
         may_have_new_display_ = true;
         // Now, and not when the overlay is next opened.
         static_cast<void>(imgui_->keep_layer(pixels));
-        pace_.hurry();
+        pace_.build_at_once();
         profiler_.set_display(painter_->name(), static_cast<std::uint32_t>(pixels.x),
                               static_cast<std::uint32_t>(pixels.y));
     }
@@ -129,7 +129,7 @@ void WindowOverlay::build_if_due(ImVec2 pixels) {
     const bool is_whole = imgui_->keep_layer(pixels);
     const std::uint64_t revision = state.revision();
     if (std::exchange(revision_built_, revision) != revision || !is_whole || input_.has_events()) {
-        pace_.hurry();
+        pace_.build_at_once();
     }
     const std::uint64_t now_ns = clock_ns();
     if (!pace_.is_due(now_ns)) {
@@ -149,11 +149,10 @@ void WindowOverlay::paint() {
     if (!usable) {
         return;
     }
-    // A software rasteriser would draw the game's picture and the overlay together, during the
-    // swap. Each is waited for apart, so that neither is blamed for the other's time. Passes are
-    // being drawn already, by threads that would take the core from the overlay's span.
+    // The game's picture and the overlay would be drawn together. Each is finished apart, so that
+    // neither is blamed for the other's time.
     const bool draws = state.has_anything_to_draw();
-    const bool waits = painter_->draws_on_the_cpu() && (draws || painter_->has_passes());
+    const bool waits = painter_->has_games_work(draws);
     if (waits) {
         PERFRING_WAIT("present");
         painter_->finish();

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] bool draws_on_the_cpu() const noexcept override {
         return (info_.flags & SDL_RENDERER_SOFTWARE) != 0 || gl_finish_ != nullptr;
     }
+    /// SDL queues the game's commands, and runs them when the render target changes.
+    [[nodiscard]] bool has_games_work(bool shows) noexcept override { return shows; }
     void finish() noexcept override;
     Texture replace_texture(Texture old, const void* rgba, int width, int height) override;
     void update_texture(Texture texture, const void* rgba, int first_row, int rows) override;

@@ -18,6 +18,7 @@ struct FakeSource final : detail::StackSource {
     static inline bool slept = false;
     static inline std::string function = "load";
     static inline detail::Mechanism mechanism = detail::Mechanism::none;
+    static inline std::optional<detail::Origin> rivals_origin;
 
     [[nodiscard]] bool is_working() const noexcept override { return true; }
     void watch(const Frame&) noexcept override {}
@@ -30,12 +31,16 @@ struct FakeSource final : detail::StackSource {
     void take_answers(const std::function<void(const StackAnswer&)>& take) noexcept override {
         static constexpr std::array<StackNode, 1> STACK = {{{.function = "load", .ns = 7}}};
         for (; answering && answered < asked.size(); ++answered) {
-            take({.serial = asked[answered].serial,
-                  .where = "inflate ← load (a.cpp:8)",
-                  .function = function,
-                  .stack = STACK,
-                  .call = slept ? StackAnswer::Call::sleep_or_lock : StackAnswer::Call::none,
-                  .mechanism = mechanism});
+            StackAnswer answer{.serial = asked[answered].serial,
+                               .where = "inflate ← load (a.cpp:8)",
+                               .function = function,
+                               .stack = STACK,
+                               .call = slept ? StackAnswer::Call::sleep_or_lock
+                                             : StackAnswer::Call::none,
+                               .mechanism = mechanism};
+            answer.origin = rivals_origin;
+            answer.culprit = rivals_origin ? std::optional(Culprit{"rival"}) : std::nullopt;
+            take(answer);
         }
     }
     void report(detail::Diagnostics&) noexcept override {}
@@ -306,4 +311,25 @@ TEST_CASE("a game's unmarked sleeps are waits, and blocked when they are what gr
     CHECK(hitches[0].cause == "blocked");
     CHECK(hitches[1].suspect == "(untracked)");
     CHECK(hitches[1].cause == "cpu");
+}
+
+TEST_CASE(
+    "an overlay that lost its core owns up for the driver's threads, and not for the game's") {
+    using detail::Origin;
+    const auto [rival, origin] =
+        GENERATE(std::pair(Origin::driver, "perfring"), std::pair(Origin::game, "game"),
+                 std::pair(Origin::system, "system"));
+    FakeSource::asked.clear();
+    FakeSource::rivals_origin = rival;
+    Rig rig(with_fake_source());
+    rig.believe_evidence();
+    rig.frames(30, 16);
+    rig.frame([&] {
+        rig.run(16);
+        PERFRING_DETAIL_SCOPE("(perfring overlay)", profiler, Scope, open_site, 0);
+        rig.pass(40);
+        Rig::add(rig.totals.queue_ns, ms(40));
+    });
+    CHECK(rig.only_hitch().origin == origin);
+    FakeSource::rivals_origin.reset();
 }

@@ -61,7 +61,7 @@ Box place_in_corner(ImVec2 size, Corner corner) noexcept {
 }
 
 void Canvas::surface(const Box& box) const {
-    if (claim(box)) {
+    if (claim_box(box)) {
         fill(box, SURFACE);
     }
 }

@@ -19,7 +19,7 @@ void request_letters(std::string_view text) {
     }
 }
 
-bool claim(const Box& box) noexcept {
+bool claim_box(const Box& box) noexcept {
     OwnScreen* const screen = OwnScreen::current;
     if (screen == nullptr) {
         return true;

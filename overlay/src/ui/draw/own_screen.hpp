@@ -28,8 +28,9 @@ struct OwnScreen {
 
 /// Call it with text that is about to be drawn.
 void request_letters(std::string_view text);
-/// Claims a box for the frame. Returns true if it is still the caller's job to fill it.
-bool claim(const Box& box) noexcept;
+/// Adds a box to the frame's. Returns true if what is there already would show through: the box
+/// overlaps an earlier one, or the context is the game's.
+bool claim_box(const Box& box) noexcept;
 void copy_to_clipboard(const std::string& text);
 
 } // namespace perfring::detail

@@ -84,7 +84,7 @@ void show_tooltip(std::string_view text) {
         std::max(fits_below ? mouse.y + em(1.2F) : mouse.y - em(0.4F) - size.y, screen.Pos.y));
     const Box box{left, top, left + size.x, top + size.y};
     const Canvas canvas(ImGui::GetForegroundDrawList());
-    claim(box);
+    claim_box(box);
     canvas.fill(box, RAISED);
     canvas.outline(box, SELECTED);
     canvas.text_wrapped({left + padding.x, top + padding.y}, room, TEXT, text);

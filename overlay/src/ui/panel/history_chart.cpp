@@ -110,7 +110,7 @@ void draw_footer(const Canvas& canvas, const FrameChart& chart, const Box& box) 
 void draw_selection(const Canvas& canvas, const FrameChart& chart, const View& view) {
     const std::span<const FrameRecord> all = chart.frames();
     const auto chosen = frames_between(all, view.selection.first, view.selection.last);
-    if (!chosen.empty()) {
+    if (!chosen.empty() && !view.selection.empty()) {
         const std::size_t first = to_unsigned(chosen.data() - all.data());
         Box box = chart.column_box(chart.columns().column_of(first));
         box.right = chart.column_box(chart.columns().column_of(first + chosen.size() - 1)).right;

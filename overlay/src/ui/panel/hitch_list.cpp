@@ -131,7 +131,8 @@ void draw_hitch_list(const View& view, const Hitch* shown) {
             show_wrapped(Line(Grouped{std::exchange(own, 0)}, " caused by perfring itself"), LABEL);
         }
         ImGui::PushID(static_cast<int>(group.path));
-        ImGui::PushID(Line(group.function, ' ', group.mechanism).c_str());
+        ImGui::PushID(
+            Line(group.function, ' ', group.mechanism, is_own_rival(group) ? " own" : "").c_str());
         draw_group(view, group, shown);
         ImGui::PopID();
         ImGui::PopID();

@@ -166,7 +166,8 @@ void HitchesTab::draw_verdict() {
     ImGui::SetCursorPosX(left);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(0, 0));
     copied_seconds_left_ -= ImGui::GetIO().DeltaTime;
-    if (ImGui::Button(copied_seconds_left_ > 0 ? "Copied###copy" : "Copy###copy", {width, em(1.15F)})) {
+    if (ImGui::Button(copied_seconds_left_ > 0 ? "Copied###copy" : "Copy###copy",
+                      {width, em(1.15F)})) {
         std::string text = headline_ + '\n';
         for (const std::string& line : {advice_, notes_}) {
             text += line.empty() ? "" : line + '\n';

@@ -144,7 +144,8 @@ void Panel::place_window() {
     }
     const std::array now = {screen.WorkSize.x, screen.WorkSize.y, ImGui::GetFontSize()};
     // "Once" is for each ImGui context, and a new renderer brings a new one.
-    const ImGuiCond when = std::exchange(placed_for_, now) != now ? ImGuiCond_Always : ImGuiCond_Once;
+    const ImGuiCond when =
+        std::exchange(placed_for_, now) != now ? ImGuiCond_Always : ImGuiCond_Once;
     ImGui::SetNextWindowPos({box.left, box.top}, when);
     ImGui::SetNextWindowSize({box.width(), box.height()}, when);
     ImGui::SetNextWindowSizeConstraints({std::min(em(46), most.x), std::min(em(30), most.y)}, most);
@@ -267,7 +268,7 @@ Panel::Requests Panel::draw(const Capture& capture, const Message& message) {
                               ? ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoBringToFrontOnFocus
                               : 0))) {
         record_placement();
-        claim(box_);
+        claim_box(box_);
         const bool was_frozen = frozen();
         requests = draw_toolbar(capture);
 

@@ -53,8 +53,9 @@ void SettingsTab::draw(const View&) const {
     for (const auto& [title, key, chord] : keys) {
         begin_row(title);
         to_column(0);
-        show_wrapped(
-            Line(Printable{key}, chord.empty() ? "" : ", or on a controller ", Printable{chord}));
+        show_wrapped(chord.empty()
+                         ? Line(Printable{key})
+                         : Line(Printable{key}, ", or on a controller ", Printable{chord}));
     }
     ImGui::Spacing();
     show_wrapped("Drag the panel by any empty part, or resize it by its corner.", LABEL);

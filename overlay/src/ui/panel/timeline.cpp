@@ -163,11 +163,13 @@ void Timeline::draw(const View& view, const FrameRecord& frame, float most_heigh
         return;
     }
     float height = em(1.3F);
+    // If it must scroll, it shows whole lanes, unless even the first is too tall.
+    float shown_height = most_height;
     for (const Lane& lane : lanes_) {
         height += lane_height(lane.rows);
+        shown_height = height + 1 <= most_height ? height + 1 : shown_height;
     }
-    begin_child("timeline", {0, std::max(std::min(height + 1, most_height), 1.0F)},
-                ImGuiWindowFlags_NoScrollWithMouse);
+    begin_child("timeline", {0, std::max(shown_height, 1.0F)}, ImGuiWindowFlags_NoScrollWithMouse);
     const Box area = take_area("##lanes", height);
     Box box{area.left + em(5.5F), area.top, std::max(area.right, area.left + em(6.5F)),
             area.bottom};
