@@ -4,14 +4,14 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 cd "$1"
 shift
-(($# > 0)) || set -- overhead trace accuracy stacks game
+(($# > 0)) || set -- overhead trace accuracy stacks game panel
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-overhead() {
-    bash "$here/../e2e/compiled_out.sh" c++ &&
-        xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp -noreset" tests/bench/overhead
-}
+on_a_display() { xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp -noreset" "$@"; }
+
+overhead() { bash "$here/../e2e/compiled_out.sh" c++ && on_a_display tests/bench/overhead; }
+panel() { on_a_display bash "$here/panel.sh" bin/perfring-demo bin/perfring; }
 trace() { tests/bench/trace_cost bin/perfring "$scratch"; }
 accuracy() { tests/bench/hitch_accuracy; }
 stacks() {
@@ -32,8 +32,8 @@ game() {
 status=0
 for part in "$@"; do
     case $part in
-    overhead | trace | accuracy | stacks | game) $part || status=$? ;;
-    *) echo "$part is not overhead, trace, accuracy, stacks or game" >&2 && exit 1 ;;
+    overhead | trace | accuracy | stacks | game | panel) $part || status=$? ;;
+    *) echo "$part is not overhead, trace, accuracy, stacks, game or panel" >&2 && exit 1 ;;
     esac
     echo
 done
