@@ -81,6 +81,9 @@ struct GlQueryFunctions {
     GlFunction<void, GLuint, GLenum> counter = find("glQueryCounter");
     GlFunction<void, GLuint, GLenum, std::uint64_t*> get = find("glGetQueryObjectui64v");
     GlFunction<void, GLenum, std::uint64_t*> get_time = find("glGetInteger64v");
+    GlFunction<void*, GLenum, GLenum> make_fence = find("glFenceSync");
+    GlFunction<GLenum, void*, GLenum, std::uint64_t> wait_for_fence = find("glClientWaitSync");
+    GlFunction<void, void*> destroy_fence = find("glDeleteSync");
 };
 
 struct GlTextureFunctions {

@@ -30,6 +30,16 @@ void GpuTimer::stamp_pass(GLuint query) const noexcept {
     }
 }
 
+bool GpuTimer::is_idle() noexcept {
+    // Asking costs as much as a stamp if the answer is no, so then it is asked only now and then.
+    if (was_idle_ || last_frame_ % 64 == 0) {
+        void* const fence = queries_.make_fence(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+        was_idle_ = queries_.wait_for_fence(fence, 0, 0) == GL_ALREADY_SIGNALED;
+        queries_.destroy_fence(fence);
+    }
+    return was_idle_;
+}
+
 std::uint64_t GpuTimer::ask(GLuint query, GLenum what) const noexcept {
     std::uint64_t answer = 0;
     queries_.get(query, what, &answer);
@@ -47,7 +57,7 @@ void GpuTimer::begin_frame(std::uint64_t frame) noexcept {
     if (open_ != nullptr) {
         open_->frame = frame;
         open_->pass_count = depth_ = 0;
-        open_->finished_ns.reset();
+        open_->started_ns = open_->finished_ns = std::nullopt;
         if (!gl_.is_software) {
             queries_.counter(open_->queries[0], GL_TIMESTAMP);
         }
@@ -65,7 +75,11 @@ std::uint64_t GpuTimer::begin_pass(std::string_view name) noexcept {
     const std::size_t pass = open_->pass_count++;
     open_->passes[pass] = {.name = name, .depth = depth_++};
     open_->ended[pass] = false;
-    stamp_pass(open_->queries[2 + 2 * pass]);
+    if (pass == 0 && gl_.is_software && is_idle()) {
+        queries_.get_time(GL_TIMESTAMP, &open_->started_ns.emplace());
+    } else {
+        stamp_pass(open_->queries[2 + 2 * pass]);
+    }
     return open_->frame * PASSES + pass;
 }
 
@@ -80,16 +94,20 @@ void GpuTimer::end_pass(std::uint64_t token) noexcept {
 }
 
 void GpuTimer::deliver(Slot& slot) noexcept {
+    const auto start_of = [&](std::size_t pass) {
+        return pass == 0 && slot.started_ns ? *slot.started_ns
+                                            : ask(slot.queries[2 + 2 * pass], GL_QUERY_RESULT);
+    };
     // A GPU gets the first stamp with the first batch of work. The software renderer would get it
     // at once, and count the game's update as its own time. It starts at the first pass, or with
     // none when the frame is handed over.
-    const std::uint64_t start = gl_.is_software && slot.pass_count == 0
-                                    ? slot.handed_over_ns
-                                    : ask(slot.queries[gl_.is_software ? 2 : 0], GL_QUERY_RESULT);
+    const std::uint64_t start = !gl_.is_software       ? ask(slot.queries[0], GL_QUERY_RESULT)
+                                : slot.pass_count != 0 ? start_of(0)
+                                                       : slot.handed_over_ns;
     const std::uint64_t end =
         slot.finished_ns ? *slot.finished_ns : ask(slot.queries[1], GL_QUERY_RESULT);
     for (std::size_t pass = 0; pass < slot.pass_count; ++pass) {
-        const std::uint64_t from = ask(slot.queries[2 + 2 * pass], GL_QUERY_RESULT);
+        const std::uint64_t from = start_of(pass);
         const std::uint64_t to =
             slot.ended[pass] ? ask(slot.queries[3 + 2 * pass], GL_QUERY_RESULT) : end;
         slot.passes[pass].start_ns = excess(from, start);
@@ -123,7 +141,6 @@ void GpuTimer::finish_in_software() noexcept {
     }
     gl_.state.finish();
     if (slot != nullptr) {
-        // A query for this would make the rasteriser go over the whole window once more.
         queries_.get_time(GL_TIMESTAMP, &slot->finished_ns.emplace());
     }
 }

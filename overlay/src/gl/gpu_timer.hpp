@@ -40,11 +40,15 @@ private:
         std::array<bool, PASSES> ended{};
         std::size_t pass_count = 0;
         std::uint64_t handed_over_ns = 0; ///< when its drawing ended, on the GPU's clock
-        std::optional<std::uint64_t>
-            finished_ns; ///< if it was waited for, and so has no last query
+        /// Each query makes a software rasteriser go over the whole window. So while it is idle,
+        /// the clock is read instead: at the first pass, and at the frame's end.
+        std::optional<std::uint64_t> started_ns;
+        std::optional<std::uint64_t> finished_ns;
     };
 
     void stamp_pass(GLuint query) const noexcept;
+    /// Whether the renderer is known to have nothing left to draw.
+    [[nodiscard]] bool is_idle() noexcept;
     [[nodiscard]] std::uint64_t ask(GLuint query, GLenum what) const noexcept;
     void deliver(Slot& slot) noexcept;
 
@@ -56,6 +60,7 @@ private:
     const Slot* just_ended_ = nullptr;
     std::uint64_t last_frame_ = 0;
     std::uint32_t depth_ = 0;
+    bool was_idle_ = true;
     GpuSinkOffer offer_{*this};
 };
 

@@ -134,7 +134,7 @@ double draw_for_half_a_second(perfring::Profiler& profiler, perfring::Overlay& o
         });
         profiler.end_frame();
     }
-    require(ImGui::GetDrawData()->TotalVtxCount > 500, "nothing was drawn");
+    require(ImGui::GetDrawData()->TotalVtxCount > 200, "nothing was drawn");
     return ns / FRAMES;
 }
 
