@@ -37,9 +37,13 @@ void Timeline::load(const View& view, const FrameRecord& frame, std::uint32_t su
     for (auto& [thread, lane] : by_thread) {
         lanes_.push_back(std::move(lane));
     }
-    // After the frame thread, by name: threads are numbered in whatever order they first record.
-    std::stable_sort(lanes_.begin() + (by_thread.contains(0) ? 1 : 0), lanes_.end(),
-                     [](const Lane& a, const Lane& b) { return a.name < b.name; });
+    // After the frame thread comes the suspect's, so that it is in view. The rest go by name, since
+    // threads are numbered in whatever order they first record.
+    std::ranges::stable_sort(
+        lanes_.begin() + (by_thread.contains(0) ? 1 : 0), lanes_.end(), {}, [&](const Lane& lane) {
+            return std::pair(std::ranges::count(lane.bars, suspect_path, &Bar::path) == 0,
+                             std::string_view(lane.name));
+        });
     if (frame.times.gpu_ns) {
         Lane& lane = lanes_.emplace_back(Lane{"GPU"});
         for (const GpuPass& pass : frame.gpu_passes) {
@@ -167,8 +171,10 @@ void Timeline::draw(const View& view, const FrameRecord& frame, float most_heigh
     float shown_height = most_height;
     for (const Lane& lane : lanes_) {
         height += lane_height(lane.rows);
-        shown_height = height + 1 <= most_height ? height + 1 : shown_height;
+        shown_height = height + 1 <= most_height ? height : shown_height;
     }
+    // Rounding must bring neither a needless scroll bar nor the edge of the next lane.
+    shown_height += shown_height >= height ? 1.0F : -1.0F;
     begin_child("timeline", {0, std::max(shown_height, 1.0F)}, ImGuiWindowFlags_NoScrollWithMouse);
     const Box area = take_area("##lanes", height);
     Box box{area.left + em(5.5F), area.top, std::max(area.right, area.left + em(6.5F)),
