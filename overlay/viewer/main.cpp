@@ -38,9 +38,13 @@ bool handle(const SDL_Event& event, Viewer& viewer, const SdlWindow& host, Panel
 }
 
 void show(Viewer& viewer, SDL_Window* window, SdlWindow& host, Painter& painter) {
-    const float font_pixels = std::round(16 * painter.pixels().y / host.size().y);
-    const FontSizes sizes{font_pixels, font_pixels};
-    OwnImGui imgui(painter, sizes);
+    const auto font_sizes = [&] {
+        const ImVec2 size = host.size();
+        const float units = std::clamp(std::min(size.x / 52, size.y / 38), 13.0F, 16.0F);
+        const float pixels = std::round(units * painter.pixels().y / size.y);
+        return FontSizes{pixels, pixels};
+    };
+    OwnImGui imgui(painter, font_sizes());
     const OwnImGui::Current current(imgui);
     PanelInput input(host);
     for (int frames_due = FRAMES_AFTER_AN_EVENT;; frames_due = std::max(frames_due - 1, 0)) {
@@ -55,7 +59,7 @@ void show(Viewer& viewer, SDL_Window* window, SdlWindow& host, Painter& painter)
         }
         const ImVec2 pixels = painter.pixels();
         static_cast<void>(imgui.keep_layer(pixels));
-        if (!imgui.begin_frame(input, sizes, os::steady_ns())) {
+        if (!imgui.begin_frame(input, font_sizes(), os::steady_ns())) {
             continue;
         }
         claim_box({0, 0, pixels.x, pixels.y});
