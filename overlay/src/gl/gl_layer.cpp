@@ -48,12 +48,12 @@ void GlLayer::paint(const ImDrawData& data, std::span<const Box> boxes, const Bo
 
 void GlLayer::blit(std::span<const Box> boxes, ImVec2 pixels) const noexcept {
     // Only these affect a blit. This runs in every frame, and a PlainGlState would double its cost.
-    constexpr std::array<GLenum, 2> SWITCHES = {GL_SCISSOR_TEST, GL_FRAMEBUFFER_SRGB};
+    constexpr std::array<GLenum, 2> BLIT_SWITCHES = {GL_SCISSOR_TEST, GL_FRAMEBUFFER_SRGB};
     const GLuint games_source = gl_.get(GL_READ_FRAMEBUFFER_BINDING);
-    std::array<bool, SWITCHES.size()> was_on{};
-    for (std::size_t index = 0; index < SWITCHES.size(); ++index) {
-        was_on[index] = gl_.state.is_enabled(SWITCHES[index]) != 0;
-        gl_.state.disable(SWITCHES[index]);
+    std::array<bool, BLIT_SWITCHES.size()> was_on{};
+    for (std::size_t index = 0; index < BLIT_SWITCHES.size(); ++index) {
+        was_on[index] = gl_.state.is_enabled(BLIT_SWITCHES[index]) != 0;
+        gl_.state.disable(BLIT_SWITCHES[index]);
     }
     gl_.buffers.bind_framebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
     for (const Box& box : boxes) {
@@ -65,9 +65,9 @@ void GlLayer::blit(std::span<const Box> boxes, ImVec2 pixels) const noexcept {
                     bottom + height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     }
     gl_.buffers.bind_framebuffer(GL_READ_FRAMEBUFFER, games_source);
-    for (std::size_t index = 0; index < SWITCHES.size(); ++index) {
+    for (std::size_t index = 0; index < BLIT_SWITCHES.size(); ++index) {
         if (was_on[index]) {
-            gl_.state.enable(SWITCHES[index]);
+            gl_.state.enable(BLIT_SWITCHES[index]);
         }
     }
 }
