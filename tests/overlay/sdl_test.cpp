@@ -323,18 +323,19 @@ TEST_CASE("the overlay follows a game that makes a new context") {
 }
 
 TEST_CASE("names in other scripts get letters of their own") {
-    const auto last_hitch_line = [](const std::string& word) {
+    std::vector<int> missing; // how letters look that no font has
+    const auto last_hitch_line = [&](const std::string& word) {
         const std::string name = word + word + word + word;
         SdlGame game;
         game.overlay.set_mode(OverlayMode::hud);
         game.frames(30, 16);
         game.frame([&] { game.work(name, 90); });
         game.frames(10, 16);
-        // The font is read on another thread. Until then, there is a gap where the name goes.
+        // The font is read on another thread. Until then, the name is blank or missing.
         std::vector<int> pixels;
         const auto is_lettered = [](int pixel) { return (pixel & 0xFF) > 0x40; };
         for (const std::uint32_t start = SDL_GetTicks();
-             std::ranges::none_of(pixels, is_lettered);) {
+             std::ranges::none_of(pixels, is_lettered) || pixels == missing;) {
             REQUIRE(SDL_GetTicks() - start < 60'000);
             game.pass(200);
             game.overlay.draw();
@@ -346,7 +347,7 @@ TEST_CASE("names in other scripts get letters of their own") {
         }
         return pixels;
     };
-    // Letters that a font lacks would all be the same sign.
+    missing = last_hitch_line("\uF8F0\uF8F1");
     CHECK(last_hitch_line("世界") != last_hitch_line("日本"));
     CHECK(last_hitch_line("세계") != last_hitch_line("한국"));
     CHECK(last_hitch_line("აბგ") != last_hitch_line("დევ"));
