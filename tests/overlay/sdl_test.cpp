@@ -159,9 +159,16 @@ TEST_CASE("a game with a free mouse keeps it outside the panel") {
 TEST_CASE("once warm drawing the HUD through SDL allocates nothing") {
     SdlGame game;
     game.overlay.set_mode(OverlayMode::hud);
-    game.play(200);
+    const auto play = [&] {
+        game.repeat(200, [&] {
+            game.run(16);
+            game.overlay.draw();
+            glFinish(); // in place of a swap, so that GPU times arrive in order
+        });
+    };
+    play();
     std::uint64_t before = all_allocs();
-    game.play(200);
+    play();
     const std::uint64_t total = all_allocs() - before;
     // sdl2-compat allocates whenever it is asked for the window's size. SDL2 does not.
     int width = 0;

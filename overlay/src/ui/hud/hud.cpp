@@ -155,6 +155,9 @@ void Hud::draw(const Capture& capture, Corner corner, bool is_one_line) {
         heap_ = frames.back().heap;
         now_ns_ = frames.back().start_ns + frames.back().times.frame_ns;
     }
+    // Room for its busiest picture, so that it need not allocate when steady frames turn uneven.
+    main_foreground()->VtxBuffer.reserve(4096);
+    main_foreground()->IdxBuffer.reserve(6144);
     is_one_line ? draw_as_one_line(capture, corner) : draw_in_full(capture, corner);
 }
 
