@@ -8,6 +8,7 @@
 #include "support/scratch.hpp"
 
 #include <SDL.h>
+#include <SDL_opengl.h>
 #include <stb_image.h>
 
 struct Desktop {
@@ -82,3 +83,18 @@ struct Picture {
     int height = 0;
     std::unique_ptr<stbi_uc, void (*)(void*)> rgb;
 };
+
+/// Draws the overlay over a blue window, in no time, and returns the pixels of `part`.
+inline std::vector<int> draw_afresh(SdlGame& game, SDL_Rect part = {0, 0, 1203, 701}) {
+    glClearColor(0, 0, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    game.overlay.draw();
+    const Picture picture = Picture::of(game.overlay);
+    std::vector<int> pixels;
+    for (int y = part.y; y < part.y + part.h; ++y) {
+        for (int x = part.x; x < part.x + part.w; ++x) {
+            pixels.push_back(picture.at(x, y));
+        }
+    }
+    return pixels;
+}

@@ -1,24 +1,7 @@
 // The layer that keeps the overlay's drawing from frame to frame. These need a display.
 #include "desktop.hpp"
 
-#include <SDL_opengl.h>
-
 namespace {
-
-/// Every pixel of a new frame that takes no time.
-std::vector<int> draw_afresh(SdlGame& game) {
-    glClearColor(0, 0, 1, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    game.overlay.draw();
-    const Picture picture = Picture::of(game.overlay);
-    std::vector<int> pixels;
-    for (int y = 0; y < picture.height; ++y) {
-        for (int x = 0; x < picture.width; ++x) {
-            pixels.push_back(picture.at(x, y));
-        }
-    }
-    return pixels;
-}
 
 /// Draws until the figures and the graphs have caught up with the last frame.
 std::vector<int> draw_settled(SdlGame& game) {

@@ -9,17 +9,7 @@ namespace {
 
 /// The HUD's labels over a cleared window, which are the same from frame to frame.
 std::vector<int> hud_pixels(SdlGame& game) {
-    glClearColor(0, 0, 1, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    game.overlay.draw();
-    const Picture picture = Picture::of(game.overlay);
-    std::vector<int> pixels;
-    for (int y = 10; y < 40; ++y) {
-        for (int x = 10; x < 120; ++x) {
-            pixels.push_back(picture.at(x, y));
-        }
-    }
-    return pixels;
+    return draw_afresh(game, {10, 10, 110, 30});
 }
 
 bool is_dark(int pixel) {

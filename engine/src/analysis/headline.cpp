@@ -1,5 +1,6 @@
 #include "analysis/headline.hpp"
 
+#include "analysis/hitch_groups.hpp"
 #include "analysis/mechanism.hpp"
 #include "model/path_table.hpp"
 
@@ -54,8 +55,8 @@ std::string_view own_action(std::string_view span) noexcept {
 }
 
 void write_rival(TextWriter& out, const Hitch& hitch, const Culprit& culprit) noexcept {
-    out << (hitch.origin.empty() || hitch.origin == "game" ? "" : "Not the game: ");
-    if (hitch.origin == "perfring") {
+    out << (is_games_own(hitch.origin) ? "" : "Not the game: ");
+    if (is_perfrings_own(hitch.origin)) {
         out << "a thread of perfring's own";
     } else if (!culprit.thread.empty()) {
         out << (hitch.origin == "driver" ? "the driver's thread \"" : "The thread \"")
@@ -113,7 +114,7 @@ void write_headline(TextWriter& out, const Hitch& hitch, std::span<const PathInf
     const PathInfo suspect =
         hitch.suspect_path < paths.size() ? paths[hitch.suspect_path] : PathInfo{};
     const bool has_span = hitch.suspect_path != 0 && hitch.suspect_path != UNTRACKED_PATH;
-    if (suspect.kind == SpanKind::profiler && hitch.origin == "perfring") {
+    if (suspect.kind == SpanKind::profiler && is_perfrings_own(hitch.origin)) {
         out << "Not the game: perfring " << own_action(suspect.name);
         return;
     }
@@ -139,7 +140,7 @@ void write_headline(TextWriter& out, const Hitch& hitch, std::span<const PathInf
 
 std::string_view advice_for(const Hitch& hitch) noexcept {
     const Mechanism mechanism = mechanism_named(hitch.mechanism);
-    if (hitch.origin == "perfring") {
+    if (is_perfrings_own(hitch.origin)) {
         return "close the panel while you measure";
     }
     if (mechanism != Mechanism::none && hitch.origin != "driver") {

@@ -1,5 +1,6 @@
 #include "ui/panel/hitches_tab.hpp"
 
+#include "analysis/hitch_groups.hpp"
 #include "base/arithmetic.hpp"
 #include "model/hitch_record.hpp"
 #include "report/words.hpp"
@@ -31,7 +32,7 @@ std::uint64_t frame_to_show(const View& view, std::uint64_t newest_frame) {
     }
     const Hitch* worst = nullptr;
     const auto rank = [](const Hitch& hitch) {
-        return std::pair(hitch.origin != "perfring", hitch.frame_ns);
+        return std::pair(!is_perfrings_own(hitch.origin), hitch.frame_ns);
     };
     for (const Hitch& hitch : view.capture.hitches()) {
         if (is_stutter(hitch) && (worst == nullptr || rank(hitch) > rank(*worst))) {
