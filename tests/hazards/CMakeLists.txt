@@ -11,6 +11,7 @@ add_cases(hazard_tests hazards
     ending_test.cpp files_test.cpp memory_test.cpp threads_test.cpp words_test.cpp)
 target_link_libraries(hazard_tests PRIVATE perfring::read perfring::stacks)
 target_compile_options(hazard_tests PRIVATE -g1)
+target_link_options(hazard_tests PRIVATE -Wl,--wrap=__cxa_atexit)
 
 function(add_script name script)
     add_check(${name} hazards bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})

@@ -4,6 +4,19 @@
 #include <pthread.h>
 #include <sys/time.h>
 
+namespace {
+std::atomic<int> exit_handlers_from_other_threads = 0;
+}
+
+// The linker sends every call of __cxa_atexit here.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" int __real___cxa_atexit(void (*handler)(void*), void* object, void* module);
+extern "C" int __wrap___cxa_atexit(void (*handler)(void*), void* object, void* module) {
+    exit_handlers_from_other_threads += gettid() != getpid() ? 1 : 0;
+    return __real___cxa_atexit(handler, object, module);
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
 TEST_CASE("a hitch reaches the trace though no more frames come") {
     const auto [frame_ms, frames_after] = GENERATE(std::pair(16, 1), std::pair(100, 0));
     const Scratch scratch;
@@ -195,4 +208,23 @@ TEST_CASE("a forked child records nothing, never blocks and leaves the parent's 
     const ReadResult run = read_file(scratch.path());
     CHECK(run.error.empty());
     CHECK(run.capture.summary().frames == 140);
+}
+
+// That takes a lock in the C library. If the game forks meanwhile, its child can never exit.
+TEST_CASE("perfring's threads register no exit handlers") {
+    const Scratch scratch;
+    const Scratch reports;
+    Child child([&] {
+        Game game({.trace_path = scratch.path()});
+        insist(static_cast<bool>(configure_saving(game.profiler, {.folder = reports.folder})),
+               "setup");
+        game.play(30);
+        game.play(1, 200, "load");
+        game.play(5);
+        insist(static_cast<bool>(save_report(game.profiler)), "saving");
+        game.profiler.flush();
+        insist(report_files_in(reports.folder) != 0, "a report");
+        insist(exit_handlers_from_other_threads == 0, "no exit handlers");
+    });
+    CHECK(child.ending() == "status 0");
 }

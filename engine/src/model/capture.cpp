@@ -7,6 +7,17 @@
 #include <algorithm>
 
 namespace perfring {
+namespace {
+
+/// Only for an empty Capture, so that perfring's own threads never get here. The first call
+/// registers a destructor, and a child that the game forks at that moment would hang in `exit`.
+template <class Value>
+const Value& empty_value() noexcept {
+    static const Value none;
+    return none;
+}
+
+} // namespace
 
 Capture::Capture() noexcept = default;
 Capture::~Capture() = default;
@@ -26,13 +37,11 @@ const detail::CaptureData* data_if_any(const Capture& capture) noexcept {
 }
 
 const RunDetails& Capture::details() const noexcept {
-    static const RunDetails none;
-    return data_ ? data_->details : none;
+    return data_ ? data_->details : empty_value<RunDetails>();
 }
 
 const RunSummary& Capture::summary() const noexcept {
-    static const RunSummary none;
-    return data_ ? data_->summary : none;
+    return data_ ? data_->summary : empty_value<RunSummary>();
 }
 
 std::span<const FrameRecord> Capture::frames() const noexcept {
