@@ -72,6 +72,9 @@ add_cases(engine_tests engine
     engine/analysis/context_test.cpp
     engine/analysis/keeping_test.cpp
     engine/analysis/own_work_test.cpp
+    engine/analysis/pacing_test.cpp
+    engine/analysis/stutter_test.cpp
+    engine/analysis/trend_test.cpp
     engine/analysis/stack_test.cpp
     engine/analysis/verdict_test.cpp
     engine/latency/stats_test.cpp
@@ -119,8 +122,10 @@ if(TARGET perfring_cli)
         ${fixtures}/version-1.jsonl ${bench_fixtures}/budgets-1.json)
 
     find_package(ZLIB REQUIRED)
-    add_cases(read_tests read engine/read/import_test.cpp engine/read/trace_test.cpp)
-    target_link_libraries(read_tests PRIVATE perfring::read ZLIB::ZLIB)
+    add_cases(read_tests read
+        engine/read/import_test.cpp engine/read/layouts_test.cpp engine/read/samples_test.cpp
+        engine/read/smoothness_test.cpp engine/read/trace_test.cpp)
+    target_link_libraries(read_tests PRIVATE perfring::read perfring::bench ZLIB::ZLIB)
     target_compile_definitions(read_tests PRIVATE TRACE_FIXTURES="${fixtures}")
     add_check("the perfring program" read bash ${CMAKE_CURRENT_SOURCE_DIR}/e2e/program.sh
         $<TARGET_FILE:perfring_cli> ${fixtures}/version-1.jsonl)

@@ -32,7 +32,7 @@ declare -A allowed=(
     [report/save]="base os model recorder report"
     [read]="base model analysis trace report PARSERS"
     [bench]="base os budget trace report JSON"
-    [bench/compare]="base budget trace report report/picture bench"
+    [bench/compare]="base model budget analysis trace report report/picture bench"
     [engine/cli]="base budget trace report bench bench/compare CLI11"
 
     [overlay/include/perfring]=""

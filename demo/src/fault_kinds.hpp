@@ -19,6 +19,9 @@ enum class Fault : std::uint8_t {
     untracked,
     leak,
     shader,
+    trend,
+    beat,
+    judder,
 };
 
 struct FaultKind {
@@ -28,7 +31,7 @@ struct FaultKind {
 };
 
 /// By Fault.
-inline constexpr std::array<FaultKind, 12> FAULT_KINDS = {{
+inline constexpr std::array<FaultKind, 15> FAULT_KINDS = {{
     {"slow", '1', "a slow function"},
     {"calls", '2', "a burst of calls"},
     {"alloc", '3', "an allocation storm"},
@@ -41,6 +44,19 @@ inline constexpr std::array<FaultKind, 12> FAULT_KINDS = {{
     {"untracked", '0', "work outside every span"},
     {"leak", '-', "a leak, from then on"},
     {"shader", '=', "a shader that is compiled at its first use"},
+    {"trend", 't', "a list that is never cleared, from then on"},
+    {"beat", 'b', "a 60 fps cap on a 144 Hz display, until pressed again"},
+    {"judder", 'j', "a time step that runs 0 or 2 ticks, until pressed again"},
 }};
+
+/// These go on from frame to frame. The others make one hitch.
+constexpr bool is_lasting(Fault fault) noexcept {
+    return fault == Fault::leak || fault >= Fault::trend;
+}
+
+/// These change when frames are shown, or how many steps they take.
+constexpr bool is_of_pacing(Fault fault) noexcept {
+    return fault == Fault::beat || fault == Fault::judder;
+}
 
 } // namespace demo

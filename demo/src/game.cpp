@@ -98,12 +98,23 @@ void Game::autosave() {
     saved_score_ = flight_.score;
 }
 
+void Game::update_trail() {
+    PERFRING_SPAN("update_trail");
+    trail_.emplace_back(16, flight_.position);
+    // Each piece takes a fixed time, so that the fault is as bad on any machine.
+    overdo([&] { static_cast<void>(terrain_.height(0, trail_.back().back().z)); },
+           std::chrono::nanoseconds(1500) * trail_.size());
+}
+
 void Game::update(int steps) {
     for (int done = 0; done < steps; ++done) {
         step();
     }
     streamer_.update(flight_.position.z, stutters_);
     autosave();
+    if (stutters_.take(Fault::trend)) {
+        update_trail();
+    }
 
     PERFRING_SPAN("record_replay");
     replay_.emplace_back(flock_.birds().begin(), flock_.birds().end());

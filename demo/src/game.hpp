@@ -32,6 +32,7 @@ public:
     void draw(SDL_Point pixels);
 
     [[nodiscard]] bool running() const noexcept { return running_; }
+    [[nodiscard]] Stutters& stutters() noexcept { return stutters_; }
     /// Of everything that is simulated.
     [[nodiscard]] std::uint64_t state_hash() const noexcept;
 
@@ -41,6 +42,7 @@ private:
     /// It runs on a worker, and says when it has the lock.
     void compress_save(std::promise<void>& locked);
     void autosave();
+    void update_trail();
 
     Stutters stutters_;
     Terrain terrain_;
@@ -57,6 +59,7 @@ private:
     Jobs::Batch saving_{};
     std::uint32_t saved_score_ = 0;
     std::list<std::vector<Bird>> replay_;
+    std::list<std::vector<vec3>> trail_;
 
     std::bitset<SDL_NUM_SCANCODES> held_;
     int steps_until_autopilot_ = 0;

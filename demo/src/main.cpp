@@ -39,7 +39,7 @@ void play(const Options& options, const Level& level, const Window& window) {
     }
 
     Game game(options, level);
-    Pace pace(options.frames != 0);
+    Pace pace(options.frames != 0, game.stutters());
     for (std::uint64_t frame = 1; game.running(); ++frame) {
         profiler.begin_frame();
         for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
@@ -51,6 +51,7 @@ void play(const Options& options, const Level& level, const Window& window) {
         {
             PERFRING_PHASE("update");
             game.update(pace.steps_due());
+            profiler.set_game_time(pace.game_seconds());
         }
         {
             PERFRING_PHASE("draw");

@@ -20,7 +20,8 @@ std::vector<Fault> parse_faults(const std::string& list) {
         std::string known = "none, all";
         for (std::size_t index = 0; index < FAULT_KINDS.size(); ++index) {
             known.append(", ").append(FAULT_KINDS[index].name);
-            if (name == FAULT_KINDS[index].name || name == "all") {
+            if (name == FAULT_KINDS[index].name ||
+                (name == "all" && !is_of_pacing(static_cast<Fault>(index)))) {
                 faults.push_back(static_cast<Fault>(index));
             }
         }
@@ -60,7 +61,8 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
     app.add_option("--frames", options.frames, "Stop after this many, at one step a frame")
         ->check(frame_count.description(""));
     app.add_option("--seed", options.seed, "Picks the valley and the flock");
-    app.add_option("--stutter", stutters, "Faults to plant in turn: KIND,... or all or none");
+    app.add_option("--stutter", stutters,
+                   "Faults to plant in turn: KIND,... or none, or all but beat and judder");
     app.add_option("--stutter-every", options.stutter_every, "Frames between them (180)")
         ->check(frame_count.description(""));
     app.add_option("--overlay", overlay, "What is up at the start (hud)")

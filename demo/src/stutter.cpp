@@ -6,9 +6,15 @@ namespace demo {
 
 Stutters::Stutters(std::vector<Fault> in_turn, std::uint64_t every)
     : in_turn_(std::move(in_turn)), every_(every) {
-    if (std::erase(in_turn_, Fault::leak) != 0) {
-        plant(Fault::leak);
+    for (const Fault fault : in_turn_) {
+        due_[static_cast<std::size_t>(fault)] = is_lasting(fault);
     }
+    std::erase_if(in_turn_, is_lasting);
+}
+
+void Stutters::plant(Fault fault) noexcept {
+    const auto index = static_cast<std::size_t>(fault);
+    due_[index] = !is_of_pacing(fault) || !due_[index];
 }
 
 void Stutters::next_frame() noexcept {
@@ -20,7 +26,7 @@ void Stutters::next_frame() noexcept {
 bool Stutters::take(Fault fault) noexcept {
     const auto index = static_cast<std::size_t>(fault);
     const bool due = due_[index];
-    due_[index] = due && fault == Fault::leak;
+    due_[index] = due && is_lasting(fault);
     return due;
 }
 

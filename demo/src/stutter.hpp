@@ -10,14 +10,15 @@
 namespace demo {
 
 /// Decides when the game's systems misbehave. The profiler is never told, and no fault changes what
-/// happens in the game.
+/// a step of the game does.
 class Stutters {
 public:
     Stutters(std::vector<Fault> in_turn, std::uint64_t every);
 
     void next_frame() noexcept;
-    void plant(Fault fault) noexcept { due_.set(static_cast<std::size_t>(fault)); }
-    /// True once for each time that it was planted. A leak stays.
+    /// Planting a fault of pacing again removes it.
+    void plant(Fault fault) noexcept;
+    /// True once for each time that it was planted. A lasting fault stays.
     [[nodiscard]] bool take(Fault fault) noexcept;
 
     /// Not a stutter, but a regression: pathfinding takes this much longer at every step.

@@ -1,4 +1,5 @@
 #include "bench/compare/run_digest.hpp"
+#include "bench/difference.hpp"
 #include "bench/strict_json.hpp"
 #include "commands.hpp"
 #include "console.hpp"
@@ -25,7 +26,7 @@ class CommandSampler {
 public:
     CommandSampler(const BenchRequest& request, const ReadOptions& options) : options_(options) {
         if (!request.metric.empty()) {
-            metric_ = FrameMetric::parse(request.metric);
+            metric_ = RunMetric::parse(request.metric);
             setenv("PERFRING_TRACE", trace_.c_str(), 1);
         }
     }
@@ -54,15 +55,16 @@ public:
         const ReadResult result = read_file(trace_, without_spans(options_));
         const std::optional<double> ms = RunDigest(result.capture).figure(*metric_);
         if (!ms || !result.error.empty()) {
-            stop(1, result.error.empty() ? "its trace has too few frames for a " + metric_->words()
-                                         : result.error);
+            stop(1, result.error.empty()
+                        ? "its trace has too little for a figure of " + metric_->words()
+                        : result.error);
         }
         timer.add_ms(ms.value_or(0));
     }
 
 private:
     const ReadOptions& options_;
-    std::optional<FrameMetric> metric_;
+    std::optional<RunMetric> metric_;
     ScratchFolder scratch_;
     std::string trace_ = scratch_.file("trace.jsonl");
     std::string errors_ = scratch_.file("errors.txt");
@@ -112,11 +114,12 @@ int bench(const BenchRequest& request, const ReadOptions& options) {
                 request.saved.empty() ? "" : join_text(Printable{request.saved}, ": ");
             return fail(file + result.error);
         }
+        const RunMetric metric =
+            request.metric.empty() ? RunMetric{} : RunMetric::parse(request.metric);
         if (!request.as_json && !request.metric.empty()) {
-            std::cout << "Each sample is one run's " << FrameMetric::parse(request.metric).words()
-                      << ".\n\n";
+            std::cout << "Each sample is one run's " << metric.words() << ".\n\n";
         }
-        std::cout << (request.as_json ? json_of(result) : text_of(result));
+        std::cout << (request.as_json ? json_of(result) : bench_text(result, metric.unit()));
         const bool is_slower =
             std::ranges::any_of(result.differences, [&](const Difference& difference) {
                 return difference.verdict == Verdict::slower && !result.variants.empty() &&

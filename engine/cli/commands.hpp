@@ -54,7 +54,7 @@ int check(const CheckRequest& request, const ReadOptions& options);
 struct CompareRequest {
     std::vector<std::string> before{};
     std::vector<std::string> after{};
-    std::string metric = "p95";
+    std::string metric{}; ///< empty for p95 and stutter together
     std::vector<std::string> horizons{};
     bool fail_if_slower = false;
     bool as_json = false;

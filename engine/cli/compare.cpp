@@ -7,10 +7,33 @@
 #include <iostream>
 
 namespace perfring::cli {
+namespace {
+
+/// False, after printing why, if the file cannot be read.
+bool add_runs(const std::string& file, ReadOptions options, detail::Runs& runs) {
+    const ReadResult result = read_run(file, options, /*skips_summary=*/true);
+    if (result.is_summary || !result.error.empty()) {
+        return result.is_summary;
+    }
+    if (result.runs.empty() || !options.section.empty()) {
+        runs.emplace_back(result.capture);
+        return true;
+    }
+    for (const std::string& section : result.runs) {
+        options.section = section;
+        // One that has none of the chosen frames is no run.
+        if (const ReadResult one = read_file(file, options); one.error.empty()) {
+            runs.emplace_back(one.capture);
+        }
+    }
+    return true;
+}
+
+} // namespace
 
 int compare(const CompareRequest& request, const ReadOptions& options) {
     using namespace detail;
-    const FrameMetric metric = FrameMetric::parse(request.metric);
+    const std::optional<RunMetric> metric = parse_chosen_metric(request.metric);
     const std::vector<Horizon> horizons = parse_horizons(request.horizons);
     const bool output_is_taken = check_outputs({request.png, request.svg}, request.as_json);
     Sides sides;
@@ -24,11 +47,9 @@ int compare(const CompareRequest& request, const ReadOptions& options) {
                 throw std::runtime_error(file +
                                          " is on one side twice, and would count as two runs");
             }
-            const ReadResult result = read_run(file, without_spans(options));
-            if (!result.error.empty()) {
+            if (!add_runs(file, without_spans(options), *runs)) {
                 return 1;
             }
-            runs->emplace_back(result.capture);
         }
     }
     const Comparison comparison(sides, metric, horizons);
@@ -48,7 +69,7 @@ int compare(const CompareRequest& request, const ReadOptions& options) {
             write_output(request.svg, svg_text(drawing));
         }
     }
-    const bool is_slower = comparison.judged.difference.verdict == Verdict::slower;
+    const bool is_slower = comparison.verdict == Verdict::slower;
     return request.fail_if_slower && is_slower ? 2 : 0;
 }
 

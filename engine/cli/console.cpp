@@ -38,7 +38,7 @@ void Progress::show(std::string_view text) {
     }
 }
 
-ReadResult read_run(const std::string& file, ReadOptions options) {
+ReadResult read_run(const std::string& file, ReadOptions options, bool skips_summary) {
     ReadResult result = [&] {
         Progress progress;
         options.progress = [&](double share) {
@@ -49,7 +49,9 @@ ReadResult read_run(const std::string& file, ReadOptions options) {
     for (const std::string& warning : result.warnings) {
         warn(warning);
     }
-    if (!result.error.empty()) {
+    if (result.is_summary && skips_summary) {
+        warn("skipped " + result.error);
+    } else if (!result.error.empty()) {
         fail(result.error);
     }
     return result;

@@ -31,7 +31,8 @@ private:
 };
 
 /// Reads a file, and prints its progress, its warnings and any error.
-ReadResult read_run(const std::string& file, ReadOptions options);
+/// With `skips_summary`, a file that ReadResult::is_summary gets a warning in place of the error.
+ReadResult read_run(const std::string& file, ReadOptions options, bool skips_summary = false);
 /// For a command that needs only each path's totals, and not the single spans.
 ReadOptions without_spans(ReadOptions options);
 /// Whether there is something to report on. A damaged file may have frames before the damage.

@@ -88,7 +88,7 @@ void add_check(Program& program, const std::string& typed) {
     add_value_option(command, "--machine", "NAME", request.machine,
                      "What to call this machine (its CPU)");
     command.add_flag("--skip-times", request.skip_times,
-                     "Leave out times and hitches, away from the reference machine");
+                     "Leave out times, hitches and stutter, away from the reference machine");
     command.add_flag("--allow-cut-short", request.allow_cut_short,
                      "Pass the trace of a game that crashed, was killed or is still running");
     command.add_flag("--record", request.record,
@@ -108,7 +108,8 @@ void add_compare(Program& program) {
                      "The runs after; five a side is a good number")
         ->required();
     add_value_option(command, "--metric", "M", request.metric,
-                     "p95 (the default), p50, p99, max, min or mean; or busy:p95, gpu:p50, ...");
+                     "One figure, in place of p95 and stutter together: stutter, hitches, p50, "
+                     "p95, p99, max, min or mean; or busy:p95, gpu:p50, allocs:p50, ...");
     add_judging(command, request.horizons, request.fail_if_slower, request.as_json);
     add_output(command, "--png", request.png, "Both distributions");
     add_output(command, "--svg", request.svg, "The same as SVG");
@@ -139,11 +140,13 @@ void add_bench(Program& program) {
 
 int run(int count, const char* const* arguments) {
     Program program;
-    program.app.footer(
-        "FILE is a perfring trace, a log of PresentMon, CapFrameX, OCAT, FrameView or MangoHud, "
-        "a Chrome\ntrace, or a column of frame times, gzipped or not. The exit status is 1 for a "
-        "bad flag or file,\nand 2 for a budget that failed or, with --fail-if-slower, a "
-        "regression.");
+    program.app.footer("FILE is a perfring trace, a Chrome trace, a column of frame times, or a "
+                       "log of PresentMon,\n"
+                       "CapFrameX, OCAT, FrameView, MangoHud, FRAPS, Afterburner or Unreal's CSV "
+                       "profiler, gzipped or\n"
+                       "not. The exit status is 1 for a bad flag or file, and 2 for a budget that "
+                       "failed or, with\n"
+                       "--fail-if-slower, a regression.");
     program.app.set_version_flag("--version", PERFRING_VERSION);
     program.app.require_subcommand(0, 1);
     std::string typed = "perfring";

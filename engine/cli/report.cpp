@@ -71,8 +71,8 @@ int report_playtest(const ReportRequest& request, const ReadOptions& options) {
     json.open('{').field("version", JSON_VERSION).key("runs").open('[');
     int status = 0;
     for (const std::string& file : request.files) {
-        const ReadResult result = read_run(file, options);
-        status = result.error.empty() ? status : 1;
+        const ReadResult result = read_run(file, options, /*skips_summary=*/true);
+        status = result.error.empty() || result.is_summary ? status : 1;
         if (!has_data(result)) {
             continue;
         }

@@ -2,8 +2,8 @@
 
 #include "protocol.hpp"
 #include "report/headline.hpp"
+#include "report/smoothness.hpp"
 #include "report/text_report.hpp"
-#include "report/words.hpp"
 
 namespace perfring::attach {
 
@@ -19,6 +19,10 @@ std::string short_summary(const Capture& capture) {
                      "  p99 ", ms_text(frame.p99_ns).view(), "  max ", ms_text(frame.max_ns).view(),
                      " ms, ", over_budget_text(capture), '\n')
                     .view();
+    }
+    for (const RunProblem& problem : run_problems(capture)) {
+        text += join_text("  ", problem.title, ": ", problem.text, "\n      ",
+                          advice_text(problem.advice), '\n');
     }
     for (const Hitch* const hitch : worst_hitches(capture, 3)) {
         text += verdict_lines(*hitch, "  ");

@@ -24,8 +24,22 @@ cmp budgets.json "$3/budgets-1.json" || fail "the budget file was changed"
 for ms in 10.0 10.1 10.2 12.0 12.1 12.2; do
     for _ in {1..50}; do echo $ms; done >$ms.csv
 done
-expect 0 output 'p95 is 17.6%–22.0% slower' compare 10.*.csv --vs 12.*.csv
-expect 2 output '{"version":1,"verdict":"slower","percent":[17.55' compare 10.*.csv --vs 12.*.csv --json --fail-if-slower
+expect 0 output 'p95 is 17.6%–22.0% slower' compare 10.*.csv --vs 12.*.csv --metric p95
+expect 2 output '{"version":1,"verdict":"slower","percent":[16.97' compare 10.*.csv --vs 12.*.csv --json --fail-if-slower
+for ms in 200 210 220; do
+    { cat 10.0.csv && echo $ms && cat 10.0.csv; } >stalls-$ms.csv
+done
+echo '0.1% Min FPS,1% Min FPS,Average FPS' >stalls_summary.csv
+expect 2 output 'Stutter rose from 0.0 to 165.3 ms/s' compare 10.*.csv --vs stalls* --fail-if-slower
+expect 0 errors 'skipped stalls_summary.csv' report stalls*
+expect 1 errors "MangoHud's summary" report stalls_summary.csv
+expect 0 output '"stutter":{"verdict":"slower","percent":null' compare 10.*.csv --vs stalls* --json
+expect 0 output '"how":"came"' compare 10.*.csv --vs stalls* --json
+expect 2 output 'ms/s higher than' bench --metric stutter --warmups 0 --samples 2 --timeout 0 \
+    --fail-if-slower 'cp 10.0.csv "$PERFRING_TRACE"' 'cp stalls-200.csv "$PERFRING_TRACE"'
+run="{\"CaptureData\":{\"MsBetweenPresents\":[$(paste -sd, 10.0.csv)]}}"
+echo "{\"Runs\":[$run,$run,$run]}" >capture.json
+expect 0 output '3 runs before and 3 after' compare capture.json --vs 12.*.csv
 expect 0 output '"verdict":"faster"' compare 12.*.csv --vs 10.*.csv --json --fail-if-slower
 expect 0 output '"verdict":"same"' compare 10.*.csv --vs 12.*.csv --horizon 5ms --json --fail-if-slower
 expect 0 output '"verdict":"unsure","percent":null' compare 10.0.csv --vs 12.0.csv --metric p99 --json

@@ -16,7 +16,7 @@ shows "$TOOLBAR" 'Frozen' && fail "the panel starts frozen"
 eventually "the tabs are up" find_word "$TABS" Hitches
 tabs_y=$word_y
 click_a_bar() {
-    find_word "$TOOLBAR" max && click_at "$word_x" $(((word_y + tabs_y) / 2)) &&
+    find_word "$HEADING" max && click_at "$word_x" $(((word_y + tabs_y) / 2)) &&
         shows "$TOOLBAR" 'Resume.*Frozen'
 }
 eventually "a click on a bar freezes the view" click_a_bar

@@ -18,7 +18,7 @@ expect 0 output '80 ms      2     2  CPU    update/ai' report run.jsonl run.json
 expect 1 output '"count":1,"runs":1' report --json run.jsonl missing.jsonl
 sed '20s/}$//' run.jsonl >damaged.jsonl
 expect 1 errors 'damaged.jsonl: line 20: it is not JSON' report damaged.jsonl
-expect 1 output 'No hitches in 160 ms' report damaged.jsonl
+expect 1 output 'no hitches in 160 ms' report damaged.jsonl
 
 "$perfring" export run.jsonl --csv frames.csv
 expect 0 output '1 hitch' report frames.csv
@@ -31,7 +31,7 @@ expect 0 output '1 hitch' report run.jsonl --png a.png --svg a.svg --html a.html
 convert a.png -resize 50% half.png
 [[ $(read_picture half.png 800x450+0+0) =~ worst56.0msatframe22.*airanlongontheCPU ]] ||
     fail "the picture cannot be read at half size"
-expect 0 output '>1 hitch in 456 ms; worst 56.0 ms at frame 22</text>' report run.jsonl --svg -
+expect 0 output '>Stutter 87.7 ms/s (bad): 1 hitch in 456 ms; worst 56.0 ms at frame 22</text>' report run.jsonl --svg -
 expect 1 errors 'a.png exists' report run.jsonl --html b.html --png a.png
 [ ! -e b.html ] || fail "a refused command left a file"
 expect 1 errors 'two outputs' report run.jsonl --png b --svg b

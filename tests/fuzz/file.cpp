@@ -42,7 +42,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     std::ostringstream exported;
     detail::write_chrome(exported, run);
     detail::write_csv(exported, run);
-    const std::string shown = result.error + detail::text_report(run) + markdown_of(run) +
+    std::string fields;
+    detail::Json json(fields);
+    detail::write_run_fields(json.open('{'), run);
+    const std::string shown = fields + result.error + detail::text_report(run) + markdown_of(run) +
                               html_of(run) + svg_text(drawing);
     if (shown.find('\x1B') != std::string::npos) {
         std::abort();

@@ -11,10 +11,9 @@ shift 2
 export ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=2:allocator_release_to_os_interval_ms=-1
 
 for parser in "$@"; do
-    case $parser in
-    trace | chrome | table) program=fuzz_file ;;
-    *) program=fuzz_$parser ;;
-    esac
+    # A file format has no program of its own, since its reader is chosen by the content.
+    program=fuzz_$parser
+    [ -f "$here/$parser.cpp" ] || program=fuzz_file
     found=$build/found/$parser
     mkdir -p "$found"
     printf '%s: ' "$parser"

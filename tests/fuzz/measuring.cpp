@@ -27,7 +27,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     try {
         size % 2 == 0 ? static_cast<void>(detail::parse_horizons({text}))
-                      : static_cast<void>(detail::FrameMetric::parse(text));
+                      : static_cast<void>(detail::RunMetric::parse(text));
     } catch (const std::invalid_argument&) {
         return 0;
     }

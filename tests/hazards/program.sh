@@ -29,7 +29,7 @@ cut_short() {
     expect 0 output '"ended":"cut_short"' report --json killed.jsonl
     expect 0 output '"ended":"hung"' report --json hung.jsonl
     expect 0 output '"ended":"clean"' report --json whole.jsonl
-    expect 0 output 'No hitches in 500 ms; the run was cut short' report killed.jsonl
+    expect 0 output 'no hitches in 500 ms; the run was cut short' report killed.jsonl
     expect 0 output 'The run ended cleanly' report whole.jsonl
     printf '16\n17\n' >log.csv
     expect 0 output '"ended":null' report --json log.csv

@@ -97,10 +97,10 @@ TEST_CASE("the HUD's corner and size and the panel's place and tab are remembere
         Screen screen(OverlayMode::panel);
         screen.frames(30, 16);
         screen.read();
-        screen.click({485, 170});
+        screen.click({485, 187});
         CHECK_SHOWS(screen, "Back+Y");
-        screen.click({530, 199});
-        screen.click({530, 223});
+        screen.click({530, 216});
+        screen.click({530, 240});
         screen.drag({700, 400}, {800, 450});
     }
     Screen screen(OverlayMode::hud);
@@ -125,7 +125,7 @@ TEST_CASE("a bad layout file is named and left alone and its good lines hold") {
         CHECK(hud_bounds(screen).first.x > 900);
         screen.overlay.next_mode();
         screen.read();
-        screen.click({110, 170});
+        screen.click({110, 187});
     }
     CHECK(text_in(scratch.path()) == text);
 }
@@ -137,7 +137,7 @@ TEST_CASE("some other settings file is never taken for the layout") {
         Screen screen(OverlayMode::panel);
         CHECK(has(screen.last_words, "it is not a layout file"));
         screen.read();
-        screen.click({110, 170});
+        screen.click({110, 187});
     }
     CHECK(text_in(scratch.path()) == "volume=3\n");
     CHECK_FALSE(has(detail::layout_text({.tab = 2}), "corner"));
@@ -161,11 +161,11 @@ TEST_CASE("a layout that cannot be saved gives one warning") {
     const Variable layout("PERFRING_LAYOUT", scratch.with("a file") + "/game.layout");
     Screen screen(OverlayMode::panel);
     screen.read();
-    screen.click({110, 170});
+    screen.click({110, 187});
     while (screen.said.empty()) {
         screen.draw();
     }
-    screen.click({160, 170});
+    screen.click({160, 187});
     CHECK(screen.said == Strings{"layout-failed"});
 }
 

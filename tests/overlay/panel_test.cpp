@@ -11,21 +11,21 @@ const ImVec2 FREEZE_ON_HITCH(100, 27);
 const ImVec2 PREVIOUS_HITCH(260, 27);
 const ImVec2 NEXT_HITCH(330, 27);
 const ImVec2 BUDGET(455, 27);
-const ImVec2 SPANS(110, 170);
-const ImVec2 FUNCTIONS(175, 170);
-const ImVec2 HEAP(245, 170);
-const ImVec2 COUNTERS(305, 170);
-const ImVec2 DISTRIBUTION(395, 170);
-const ImVec2 STATS(480, 170);
-const ImVec2 BUDGETS(555, 170);
-const ImVec2 FILTER(60, 194);
-const ImVec2 SNAPSHOT(260, 267);
-const ImVec2 WHOLE_RUN(55, 50);
-const ImVec2 COPY(910, 190);
+const ImVec2 SPANS(110, 187);
+const ImVec2 FUNCTIONS(175, 187);
+const ImVec2 HEAP(245, 187);
+const ImVec2 COUNTERS(305, 187);
+const ImVec2 DISTRIBUTION(395, 187);
+const ImVec2 STATS(480, 187);
+const ImVec2 BUDGETS(555, 187);
+const ImVec2 FILTER(60, 211);
+const ImVec2 SNAPSHOT(260, 284);
+const ImVec2 WHOLE_RUN(275, 50);
+const ImVec2 COPY(910, 207);
 
 /// Of a frame among 600.
 ImVec2 bar(int index) {
-    return {19 + static_cast<float>(index) * 869 / 600, 130};
+    return {19 + static_cast<float>(index) * 869 / 600, 147};
 }
 
 /// 600 frames of 16 ms, with hitches at frames 200 and 400.
@@ -104,13 +104,13 @@ TEST_CASE("freeze on hitch waits for a new one") {
 TEST_CASE("the wheel zooms the timeline at the cursor and a drag pans it") {
     Played screen;
     CHECK_SHOWS(screen, "ai 16.0 ms");
-    detail::feed_position(ImGui::GetIO(), {800, 313});
+    detail::feed_position(ImGui::GetIO(), {800, 330});
     screen.draw();
     detail::feed_wheel(ImGui::GetIO(), 5);
     CHECK_FALSE(has(screen.read(), "ai 16.0 ms"));
     CHECK_SHOWS(screen, "Frozen");
     for (int pull = 0; pull < 5; ++pull) {
-        screen.drag({400, 313}, {900, 313});
+        screen.drag({400, 330}, {900, 330});
     }
     CHECK_SHOWS(screen, "ai 16.0 ms");
 }
@@ -289,7 +289,7 @@ TEST_CASE("a group's long list of hitches leaves the next group in view") {
     }
     screen.read();
     // The first group takes two lines, and its list a quarter of the tab.
-    screen.click({100, 345});
+    screen.click({100, 362});
     CHECK_SHOWS(screen, "Frame 200 took 46.0 ms");
 }
 
@@ -311,4 +311,19 @@ TEST_CASE("a panel opened by its key shows the HUD until it has copied a long hi
         screen.draw();
     }
     CHECK_SHOWS(screen, "Last 600 frames");
+}
+
+TEST_CASE("the panel leads with stutter, and explains judder until a frame is selected") {
+    Played screen;
+    // 90 ms lost in 9.69 s.
+    CHECK_SHOWS(screen, "Stutter 9.2 ms/s (noticeable)");
+    for (int frame = 0; frame < 300; ++frame) {
+        screen.profiler.set_game_time(0.016 * (frame - frame % 2));
+        screen.play(1);
+    }
+    CHECK_SHOWS(screen, "100% of frames");
+    screen.click({100, 212});
+    CHECK_SHOWS(screen, "Try: interpolate");
+    screen.click(bar(99));
+    CHECK_SHOWS(screen, "Frame 400 took");
 }

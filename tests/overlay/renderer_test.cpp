@@ -93,7 +93,7 @@ struct RendererGame : Desktop, Rig {
 int selection_off_by(const Picture& picture, int x) {
     std::vector<int> edges;
     for (int column = 30; column < 1000; ++column) {
-        if (picture.at(column, 95) == 0xE8EAED) {
+        if (picture.at(column, 115) == 0xE8EAED) {
             edges.push_back(column);
         }
     }
@@ -118,7 +118,7 @@ TEST_CASE("at any scale the bar under the cursor is picked and the game's view i
     const std::vector<float> before = game.state();
     game.frames(600, 16);
     game.play();
-    game.click(503, 150);
+    game.click(503, 170);
     CHECK(game.state() == before);
     Picture picture = Picture::of(game.overlay);
     CHECK(picture.size() == std::pair(1203, 701));
@@ -128,7 +128,7 @@ TEST_CASE("at any scale the bar under the cursor is picked and the game's view i
 
     SDL_SetWindowSize(game.window, 1260, 640);
     game.play_until([&] { return game.profiler.capture().details().width == 1260; });
-    game.click(806, 150);
+    game.click(806, 170);
     picture = Picture::of(game.overlay);
     CHECK(picture.size() == std::pair(1260, 640));
     CHECK(selection_off_by(picture, 806) <= 1);

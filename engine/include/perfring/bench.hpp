@@ -40,8 +40,9 @@ enum class Verdict : std::uint8_t { unsure, same, slower, faster };
 struct Difference {
     std::string a{};
     std::string b{};
-    std::optional<Interval> ms{};      ///< Welch's 95% interval; needs two samples on each side
-    std::optional<Interval> percent{}; ///< the same, of b's mean; empty if that mean is 0
+    std::optional<Interval> ms{}; ///< Welch's 95% interval; needs two samples on each side
+    std::optional<Interval>
+        percent{}; ///< the same, of b's mean and at least -100; empty if that is 0
     Verdict verdict = Verdict::unsure;
     bool resolved = false; ///< the interval straddles none of BenchOptions::horizons
 };
@@ -148,7 +149,9 @@ struct [[nodiscard]] RunComparison {
     std::string error{};
 };
 
-/// Compares runs as `perfring compare` does. `metric` is, say, "p95", "busy:mean" or "gpu:p99".
+/// Compares runs as `perfring compare` does. `metric` is, say, "p95", "busy:mean" or "stutter". If
+/// it is empty, p95 and stutter are both judged: the verdict covers both, and the intervals are
+/// p95's.
 RunComparison compare_runs(std::span<const Capture> before, std::span<const Capture> after,
                            std::string_view metric = "p95",
                            const std::vector<std::string>& horizons = {});

@@ -85,6 +85,8 @@ struct FrameRecord {
     std::uint64_t profiler_ns = 0;
     /// How long the frame thread was running, outside its waits. A trace does not keep it.
     std::optional<std::uint64_t> cpu_ns{};
+    /// Its step in game time minus its step in real time. See Profiler::set_game_time().
+    std::optional<std::int64_t> animation_error_ns{};
 };
 
 } // namespace perfring

@@ -112,6 +112,7 @@ struct Hitch {
     std::optional<Culprit> culprit{};
     std::string_view detail{}; ///< the PERFRING_TEXT of the suspect's longest call
     std::span<const StateValue> state{};
+    std::uint32_t section = 0; ///< an index into RunSummary::sections
 };
 
 } // namespace perfring

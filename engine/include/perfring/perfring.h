@@ -69,6 +69,7 @@ void perfring_set_gpu_time(perfring_profiler* profiler, uint64_t frame, uint64_t
 void perfring_on_hitch(perfring_profiler* profiler,
                        void (*callback)(void* user, const perfring_hitch* hitch), void* user);
 void perfring_set_state(perfring_profiler* profiler, const char* key, const char* value);
+void perfring_set_game_time(perfring_profiler* profiler, double seconds);
 void perfring_flush(perfring_profiler* profiler);
 
 // The functions below may be called from any thread, and need no handle.

@@ -85,6 +85,11 @@ public:
     /// There is room for 8 keys; another is dropped, with a diagnostic.
     void set_state(std::string_view key, std::string_view value) noexcept;
 
+    /// Any thread, once a frame. The moment of the simulation that the frame in progress shows,
+    /// after any interpolation, counted from any start. With it perfring can find judder. A value
+    /// that is not finite is ignored.
+    void set_game_time(double seconds) noexcept;
+
     /// Settles every frame: treats it as final, without waiting any longer for its GPU time. Then
     /// waits until the trace has every frame and any report is saved, but gives up on a file that
     /// accepts nothing for two seconds. Waits up to five seconds for the names in a hitch's stack.

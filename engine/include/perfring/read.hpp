@@ -25,7 +25,8 @@ struct ReadOptions {
     /// Which process to read from a PresentMon-family log, by name or id. If it is empty, the one
     /// with the most frames is read, leaving out the desktop's compositor.
     std::string process{};
-    /// In a Chrome trace, each event whose name contains this text starts a frame.
+    /// In a Chrome trace, each event with this name starts a frame. Part of a name will do, if only
+    /// one name has it.
     std::string frame_span{};
     /// Judges the frames by this budget. If it is 0, a trace keeps its own and a log's is inferred.
     double budget_ms = 0;
@@ -42,6 +43,10 @@ struct [[nodiscard]] ReadResult {
     std::vector<std::string> warnings{};
     std::string error{};
     bool ended_cleanly = true; ///< false for the trace of a game that crashed, or is still running
+    /// True, with an error, for a tool's summary of another log. Among many files, skip it.
+    bool is_summary = false;
+    /// If the file holds several runs, the section that each one is. Otherwise it is empty.
+    std::vector<std::string> runs{};
 };
 
 /// Detects the format from the content. The file may be gzipped, and UTF-8 or UTF-16. The summary

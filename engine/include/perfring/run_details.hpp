@@ -39,6 +39,9 @@ struct RunDetails {
     /// False for a log that cannot tell work from waiting. Busy time then equals frame time.
     bool measures_busy = true;
     RunEnding ended = RunEnding::unknown;
+    /// True for a log that has a row every so often, and not for every frame. Its "frames" are
+    /// those samples, and it has no hitches or stutter.
+    bool sampled = false;
 };
 
 } // namespace perfring

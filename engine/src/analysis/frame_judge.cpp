@@ -62,7 +62,8 @@ FrameJudge::threshold_ns(const Circumstances& circumstances) const noexcept {
     if (!previous) {
         return EARLY_HITCH_FACTOR * std::max({budget, median_of(previous_), last_level_ns_});
     }
-    return std::max(budget + budget / 20 + 1, (previous->p50 * factor_permille_ + 999) / 1000);
+    return std::max({budget + budget / 20 + 1, (previous->p50 * factor_permille_ + 999) / 1000,
+                     circumstances.beat_ns});
 }
 
 void FrameJudge::judge(FrameRecord& frame, const Circumstances& circumstances) noexcept {

@@ -25,6 +25,7 @@ public:
         bool expect_slow = false;
         bool paused = false;
         std::uint64_t refresh_ns = 0; ///< the display's period, or 0 if that is not known
+        std::uint64_t beat_ns = 0;    ///< BeatWatch::longest_ns()
     };
 
     explicit FrameJudge(double hitch_factor) noexcept;

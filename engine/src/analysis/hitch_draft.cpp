@@ -8,7 +8,7 @@ namespace perfring::detail {
 
 bool HitchDraft::goes_on_with(const FrameRecord& frame) const noexcept {
     return is_open() && !is_full() && frame.status == FrameStatus::hitch &&
-           frame.section == section_;
+           frame.section == record_.figures.section;
 }
 
 void HitchDraft::begin(const FrameRecord& frame, const ThreadActivity& activity,
@@ -26,9 +26,9 @@ void HitchDraft::begin(const FrameRecord& frame, const ThreadActivity& activity,
                        .first_frame = frame.frame,
                        .frame_count = 1,
                        .lost_ns = pause ? 0 : excess(ns, frame.typical_ns),
-                       .explained_frame = frame.frame};
+                       .explained_frame = frame.frame,
+                       .section = frame.section};
     question_ = {};
-    section_ = frame.section;
     record_.marks.assign(frame.marks);
     if (!pause) {
         explain_frame(frame, activity, earlier, baseline);

@@ -72,7 +72,6 @@ private:
 
     HitchRecord record_{};
     StackQuestion question_{};
-    std::uint32_t section_ = 0;
     std::array<PathChange, MAX_CANDIDATES> candidates_{}; // too large for a fiber's stack
 };
 

@@ -78,6 +78,7 @@ HitchGroups::Tally& HitchGroups::tally_for(const Hitch& hitch) noexcept {
 
 void HitchGroups::add(const Hitch& hitch, bool is_first_run) noexcept {
     ++counts_[static_cast<std::size_t>(hitch.kind)];
+    stutter_.add(hitch);
     if (is_stutter(hitch)) {
         tally_for(hitch).add(hitch, is_first_run);
     }
@@ -91,6 +92,7 @@ void HitchGroups::write_counts(RunSummary& summary) const noexcept {
 }
 
 void HitchGroups::write_groups(RunSummary& summary) const {
+    stutter_.write(summary);
     summary.hitch_groups.clear();
     for (const std::span<const Tally> tallies :
          {std::span(by_path_).first(summary.paths.size()), std::span(by_function_)}) {
@@ -107,11 +109,9 @@ void HitchGroups::write_groups(RunSummary& summary) const {
 }
 
 void HitchGroups::Tally::add(const Hitch& hitch, bool is_first_run) noexcept {
-    if (count_ > 0) {
-        gaps_ns_[(count_ - 1) % gaps_ns_.size()] = excess(hitch.start_ns, last_start_ns_);
-    }
+    std::shift_left(starts_ns_.begin(), starts_ns_.end(), 1);
+    starts_ns_.back() = hitch.start_ns;
     is_first_run_ = is_first_run;
-    last_start_ns_ = hitch.start_ns;
     ++count_;
     frames_ += hitch.frame_count;
     lost_ns_ += hitch.lost_ns;
@@ -124,14 +124,29 @@ void HitchGroups::Tally::add(const Hitch& hitch, bool is_first_run) noexcept {
 }
 
 std::optional<std::uint64_t> HitchGroups::Tally::period_ns() const noexcept {
-    auto storage = gaps_ns_;
-    const auto gaps = std::span(storage).first(std::min<std::uint64_t>(count_ - 1, storage.size()));
-    const std::uint64_t period = median(gaps);
-    const std::uint64_t regular = to_unsigned(std::ranges::count_if(
-        gaps, [&](std::uint64_t gap) { return abs_difference(gap, period) <= period / 20; }));
-    // Three gaps must agree, and a few may be off: a repeat can be missed, or fall in another
-    // hitch.
-    return regular >= 3 && regular * 4 >= gaps.size() * 3 ? std::optional(period) : std::nullopt;
+    const auto starts =
+        std::span(starts_ns_).last(std::min<std::uint64_t>(count_, starts_ns_.size()));
+    std::optional<std::uint64_t> best_ns;
+    // Three repeats must agree, and a few hitches may not fit: a repeat can be missed or fall in
+    // another hitch, and a log puts unrelated hitches into the same group.
+    std::size_t least_repeats = std::max<std::size_t>(3, ((starts.size() - 1) * 7 + 9) / 10);
+    for (std::size_t index = 1; index < starts.size(); ++index) {
+        const std::uint64_t period = excess(starts[index], starts[index - 1]);
+        FixedList<std::uint64_t, std::tuple_size_v<decltype(starts_ns_)>> repeats;
+        for (const std::uint64_t start : starts) {
+            const auto before = std::ranges::find_if(starts, [&](std::uint64_t other) {
+                return other < start && abs_difference(start - other, period) <= period / 20;
+            });
+            if (before != starts.end()) {
+                repeats.add(start - *before);
+            }
+        }
+        if (repeats.items().size() >= least_repeats) {
+            least_repeats = repeats.items().size() + 1;
+            best_ns = median(repeats.items());
+        }
+    }
+    return best_ns;
 }
 
 HitchGroup HitchGroups::Tally::group(std::uint64_t frames_run) const noexcept {

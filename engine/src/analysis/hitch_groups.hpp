@@ -3,7 +3,9 @@
 
 #include <perfring/summary.hpp>
 
+#include "analysis/stutter.hpp"
 #include "model/finding.hpp"
+#include "model/origin.hpp"
 
 #include <array>
 #include <cstdint>
@@ -24,16 +26,6 @@ struct GroupKey {
 };
 
 [[nodiscard]] GroupKey group_key(const Hitch& hitch) noexcept;
-constexpr bool is_games_own(std::string_view origin) noexcept {
-    return origin.empty() || origin == "game";
-}
-constexpr bool is_perfrings_own(std::string_view origin) noexcept {
-    return origin == "perfring";
-}
-/// Lists have the game's own groups first, then the driver's and the system's, and perfring's last.
-constexpr int rank_of_origin(std::string_view origin) noexcept {
-    return is_games_own(origin) ? 0 : (is_perfrings_own(origin) ? 2 : 1);
-}
 [[nodiscard]] bool is_own_rival(const HitchGroup& group) noexcept;
 /// How many of the run's hitches and slowdowns are in groups that perfring itself caused.
 [[nodiscard]] std::uint64_t count_perfrings_own(const RunSummary& summary) noexcept;
@@ -58,7 +50,7 @@ public:
     /// For a hitch of which nothing is known any more.
     void count_dropped() noexcept { ++counts_[static_cast<std::size_t>(HitchKind::hitch)]; }
     void write_counts(RunSummary& summary) const noexcept;
-    /// The summary must have its paths already.
+    /// Writes the stutter too. The summary must have its paths and sections already.
     void write_groups(RunSummary& summary) const;
 
     /// The sums of one group.
@@ -79,8 +71,7 @@ public:
         std::uint64_t lost_ns_ = 0;
         std::uint64_t worst_ns_ = 0;
         std::uint64_t worst_frame_ = 0;
-        std::uint64_t last_start_ns_ = 0;
-        std::array<std::uint64_t, 8> gaps_ns_{}; // between the latest few
+        std::array<std::uint64_t, 12> starts_ns_{}; // of the latest few, oldest first
         std::array<std::uint32_t, CAUSE_NAMES.size()> causes_{};
         std::array<std::uint32_t, ORIGIN_NAMES.size()> origins_{};
         bool is_first_run_ = false;
@@ -92,6 +83,7 @@ private:
     std::vector<Tally> by_path_;
     std::vector<Tally> by_function_;
     KeepName keep_name_;
+    StutterTally stutter_;
     std::array<std::uint64_t, 4> counts_{}; // by HitchKind
 };
 

@@ -22,6 +22,7 @@ public:
         }
     }
     [[nodiscard]] std::span<const Item> items() const noexcept { return {items_.data(), size_}; }
+    [[nodiscard]] std::span<Item> items() noexcept { return {items_.data(), size_}; }
 
 private:
     std::array<Item, N> items_{};

@@ -28,11 +28,11 @@ Horizon parse_horizon(std::string_view text) {
 }
 
 /// Enough decimals to show that it is not zero, up to four.
-std::string size_text(double value, bool is_percent) {
+std::string size_text(double value, std::string_view unit) {
     const double size = std::abs(value);
     const int needed =
         size > 0 ? static_cast<int>(std::clamp(-std::floor(std::log10(size)), 1.0, 4.0)) : 1;
-    return join_text(Fixed{size, is_percent ? needed : 6}, is_percent ? "%" : " ms");
+    return join_text(Fixed{size, unit == "ms" ? 6 : needed}, unit == "%" ? "" : " ", unit);
 }
 
 } // namespace
@@ -81,19 +81,25 @@ std::optional<Interval> welch_interval(const Moments& a, const Moments& b, doubl
 
 Difference difference_of(const Moments& a, const Moments& b, std::span<const Horizon> horizons,
                          double chance) {
-    Difference difference{.ms = welch_interval(a, b, chance)};
-    if (!difference.ms) {
-        return difference;
-    }
-    const auto [low, high] = *difference.ms;
-    if (b.mean > 1e-12) {
-        difference.percent = {low / b.mean * 100, high / b.mean * 100};
+    const std::optional<Interval> interval = welch_interval(a, b, chance);
+    return interval ? judge_interval(*interval, b.mean, horizons) : Difference{};
+}
+
+Difference judge_interval(const Interval& interval, double baseline,
+                          std::span<const Horizon> horizons) {
+    Difference difference{.ms = interval};
+    const auto [low, high] = interval;
+    if (baseline > 1e-12) {
+        // A wide interval may reach below a time of 0, but nothing is over 100% faster.
+        const auto percent = [&](double end) { return std::max(end / baseline * 100, -100.0); };
+        difference.percent = {percent(low), percent(high)};
     }
     difference.resolved = true;
     double nearest = HUGE_VAL;
     double furthest = 0;
     for (const Horizon& horizon : horizons) {
-        const double ms = horizon.is_percent ? horizon.size / 100 * std::abs(b.mean) : horizon.size;
+        const double ms =
+            horizon.is_percent ? horizon.size / 100 * std::abs(baseline) : horizon.size;
         nearest = std::min(nearest, ms);
         furthest = std::max(furthest, ms);
         // An interval that only touches a horizon has not got past it.
@@ -108,22 +114,23 @@ Difference difference_of(const Moments& a, const Moments& b, std::span<const Hor
     return difference;
 }
 
-std::string difference_words(const Difference& difference) {
+std::string difference_words(const Difference& difference, std::string_view unit) {
     const std::optional<Interval> interval =
         difference.percent ? difference.percent : difference.ms;
     if (!interval) {
         return "unknown, with under two samples a side";
     }
-    const auto size = [&](double end) { return size_text(end, difference.percent.has_value()); };
+    const auto size = [&](double end) { return size_text(end, difference.percent ? "%" : unit); };
+    const std::string more = unit == "ms" ? " slower" : " higher";
+    const std::string less = unit == "ms" ? " faster" : " lower";
     const auto [low, high] = *interval;
     if (difference.verdict == Verdict::same) {
         return "the same, within " + size(std::max(-low, high));
     }
     if (low < 0 && high > 0) {
-        return "between " + size(low) + " faster and " + size(high) + " slower";
+        return "between " + size(low) + less + " and " + size(high) + more;
     }
-    return low >= 0 ? size(low) + "–" + size(high) + " slower"
-                    : size(high) + "–" + size(low) + " faster";
+    return low >= 0 ? size(low) + "–" + size(high) + more : size(high) + "–" + size(low) + less;
 }
 
 } // namespace detail

@@ -44,9 +44,15 @@ std::optional<Interval> welch_interval(const Moments& a, const Moments& b,
 /// The names in the result are left empty.
 Difference difference_of(const Moments& a, const Moments& b, std::span<const Horizon> horizons,
                          double chance = 0.05);
+/// The same for an interval that is known already. Percentages are of `baseline`.
+Difference judge_interval(const Interval& interval, double baseline,
+                          std::span<const Horizon> horizons);
 
 /// "3.1%–4.9% slower", "the same, within 0.4%", "between 1.2% faster and 0.3% slower"
-std::string difference_words(const Difference& difference);
+/// For any unit but "ms" the words are "higher" and "lower".
+std::string difference_words(const Difference& difference, std::string_view unit);
+/// As text_of(), for samples in any unit.
+std::string bench_text(const BenchResult& result, std::string_view unit);
 
 /// The two-tailed critical value of Student's t, at any positive degrees of freedom.
 /// A `probability` of 0.05 gives a 95% interval.

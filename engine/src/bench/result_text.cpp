@@ -10,13 +10,13 @@ namespace {
 
 using namespace detail;
 
-std::string sentence(const Difference& difference) {
+std::string sentence(const Difference& difference, std::string_view unit) {
     const Printable a{difference.a};
     const Printable b{difference.b};
     if (!difference.ms) {
         return join_text(a, " against ", b, ": unsure, with under two samples");
     }
-    const std::string words = difference_words(difference);
+    const std::string words = difference_words(difference, unit);
     if (difference.verdict == Verdict::same) {
         return join_text(a, " and ", b, " are ", words);
     }
@@ -27,6 +27,10 @@ std::string sentence(const Difference& difference) {
 } // namespace
 
 std::string text_of(const BenchResult& result) {
+    return bench_text(result, "ms");
+}
+
+std::string detail::bench_text(const BenchResult& result, std::string_view unit) {
     if (!result.error.empty()) {
         return result.error + '\n';
     }
@@ -36,8 +40,8 @@ std::string text_of(const BenchResult& result) {
         least_ms = variant.summary.mean > 0 ? std::min(least_ms, variant.summary.mean) : least_ms;
     }
     const int decimals = std::min(3 - static_cast<int>(std::floor(std::log10(least_ms))), 6);
-    TextTable table("rrrrrrrl",
-                    {"n", "min", "median", "mean", "95% interval", "deviation", "max", "ms"});
+    TextTable table("rrrrrrrl", {"n", "min", "median", "mean", "95% interval", "deviation", "max",
+                                 std::string(unit)});
     for (const auto& [name, samples_ms, summary] : result.variants) {
         const auto cell = [&, n = summary.n](double ms) {
             return std::string(n != 0 ? Word(Fixed{ms, decimals}).view() : NO_DATA);
@@ -49,7 +53,7 @@ std::string text_of(const BenchResult& result) {
     }
     std::string text = table.text() + (result.differences.empty() ? "" : "\n");
     for (const Difference& difference : result.differences) {
-        text += sentence(difference) + '\n';
+        text += sentence(difference, unit) + '\n';
     }
     if (result.timed_out) {
         text += Line("Stopped after ", Fixed{result.duration_s},

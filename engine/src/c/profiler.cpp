@@ -110,6 +110,10 @@ void perfring_set_state(perfring_profiler* profiler, const char* key, const char
     call_unless_null(profiler, &Profiler::set_state, or_empty(key), or_empty(value));
 }
 
+void perfring_set_game_time(perfring_profiler* profiler, double seconds) {
+    call_unless_null(profiler, &Profiler::set_game_time, seconds);
+}
+
 void perfring_flush(perfring_profiler* profiler) {
     call_unless_null(profiler, &Profiler::flush);
 }

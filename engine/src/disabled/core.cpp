@@ -61,6 +61,7 @@ void Profiler::on_hitch(std::function<void(const Hitch&)>) {}
 std::uint64_t Profiler::current_frame() const noexcept { return 1; }
 void Profiler::set_gpu_time(std::uint64_t, std::uint64_t, std::span<const GpuPass>) noexcept {}
 void Profiler::set_display(std::string_view, std::uint32_t, std::uint32_t) noexcept {}
+void Profiler::set_game_time(double) noexcept {}
 void Profiler::set_state(std::string_view, std::string_view) noexcept {}
 void Profiler::flush() {}
 const PerfRing& Profiler::ring() const noexcept {

@@ -42,6 +42,7 @@ void RunTotals::add(const FrameRecord& frame) noexcept {
         path.total_ns += time.total_ns;
         path.self_ns += time.self_ns;
         path.max_ns = std::max(path.max_ns, time.total_ns);
+        path.max_self_ns = std::max(path.max_self_ns.value_or(0), time.self_ns);
         path.allocs += time.allocs;
     }
 }
@@ -53,6 +54,7 @@ void RunTotals::write_counts(RunSummary& summary) const noexcept {
 
 void RunTotals::write_figures(RunSummary& summary, std::size_t path_count) const {
     summary.frame = time_stats(frame_);
+    summary.duration_ns = summary.frame.total_ns;
     summary.busy = time_stats(busy_);
     summary.gpu = time_stats(gpu_);
     summary.sections.clear();

@@ -1,4 +1,4 @@
-#include "read/table_layout.hpp"
+#include "read/cells.hpp"
 
 #include <algorithm>
 #include <array>
@@ -35,6 +35,19 @@ void split_cells(std::string_view line, char delimiter, std::vector<std::string_
             quoted = !quoted;
         }
     }
+}
+
+char delimiter_of(std::string_view line) {
+    std::vector<std::string_view> cells;
+    return std::ranges::max(DELIMITERS, {}, [&](char delimiter) {
+        split_cells(line, delimiter, cells);
+        return cells.size();
+    });
+}
+
+bool is_blank_or_comment(std::string_view line) noexcept {
+    return line.starts_with('#') || line.starts_with("//") ||
+           line.find_first_not_of(",;\t| \"") == std::string_view::npos;
 }
 
 std::string simplified(std::string_view name) {

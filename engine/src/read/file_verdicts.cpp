@@ -27,13 +27,22 @@ void FileVerdicts::take_new_verdicts() {
     }
 }
 
-void FileVerdicts::add_frame(FrameRecord& frame, bool expect_slow) {
+void FileVerdicts::add_sample(FrameRecord& frame) noexcept {
+    judge_.judge(frame, {budget_ns_});
+    frame.status = frame.status == FrameStatus::hitch ? FrameStatus::over_budget : frame.status;
+    judged_afresh_ |= is_budget_chosen_;
+}
+
+void FileVerdicts::add_frame(FrameRecord& frame, bool expect_slow, std::uint64_t beat_ns) {
     const bool was_judged = frame.budget_ns != 0;
     if (!was_judged || is_budget_chosen_) {
         // Nothing in a log tells a stopped process from a stuck frame.
         const bool paused =
             was_judged ? frame.status == FrameStatus::pause : frame.times.frame_ns > PAUSE_NS;
-        judge_.judge(frame, {budget_ns_, expect_slow, paused});
+        judge_.judge(frame, {.budget_ns = budget_ns_,
+                             .expect_slow = expect_slow,
+                             .paused = paused,
+                             .beat_ns = beat_ns});
         judged_afresh_ = true;
     }
     // A game that died in a hitch never wrote its verdict. In case this is such a trace, verdicts

@@ -21,8 +21,11 @@ public:
     std::uint64_t judge_by(std::uint64_t budget_ns, double hitch_factor);
     /// Before the first frame, if no more paths will come. It saves memory.
     void close_paths() noexcept { max_paths_ = std::min(max_paths_, names_.paths.size()); }
-    /// Fills in the frame's status unless it has been judged already.
-    void add_frame(FrameRecord& frame, bool expect_slow);
+    /// Fills in the frame's status unless it has been judged already. `beat_ns` is
+    /// BeatWatch::longest_ns().
+    void add_frame(FrameRecord& frame, bool expect_slow, std::uint64_t beat_ns);
+    /// For a log that has only some of the frames. A sample may be over budget, but is no hitch.
+    void add_sample(FrameRecord& frame) noexcept;
     /// If it `amends`, it takes the place of the one that has the same first frame.
     void add_stored(Hitch hitch, bool amends);
     /// Once, at the end. If `stored_are_all`, the file is not missing any verdict.

@@ -46,4 +46,17 @@ Value as(Element element, std::string_view key) {
     return value;
 }
 
+/// Returns nothing if the key is missing or null.
+inline std::optional<Element> value_at(JsonObject object, std::string_view key) {
+    Element value;
+    const bool present = object.at_key(key).get(value) == simdjson::SUCCESS && !value.is_null();
+    return present ? std::optional(value) : std::nullopt;
+}
+
+/// Empty if the key is missing or null.
+inline std::string_view text_at(JsonObject object, std::string_view key) {
+    const std::optional<Element> value = value_at(object, key);
+    return value ? as<std::string_view>(*value, key) : "";
+}
+
 } // namespace perfring::detail

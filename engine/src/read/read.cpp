@@ -1,6 +1,7 @@
 #include <perfring/read.hpp>
 
 #include "model/limits.hpp"
+#include "read/cells.hpp"
 #include "read/readers.hpp"
 #include "trace/schema.hpp"
 
@@ -11,6 +12,21 @@ namespace detail {
 namespace {
 
 using Reader = void (*)(const Reading&);
+
+/// Any of them may have a title above it.
+Reader table_reader_for(std::string_view start) {
+    for (std::size_t count = 0; count < MAX_TITLE_LINES && !start.empty(); ++count) {
+        const std::string_view line = start.substr(0, start.find_first_of("\r\n"));
+        if (starts_unreal(line)) {
+            return read_unreal;
+        }
+        if (starts_afterburner(line)) {
+            return read_afterburner;
+        }
+        start.remove_prefix(std::min(start.find_first_not_of("\r\n", line.size()), start.size()));
+    }
+    return read_table;
+}
 
 /// Tells the format from the start of the file.
 Reader reader_for(std::string_view start) {
@@ -28,7 +44,15 @@ Reader reader_for(std::string_view start) {
         throw Refusal("it is not text; perfring reads traces, CSV logs and Chrome traces, gzipped "
                       "or not. If it is UTF-16 without a byte-order mark, save it as UTF-8");
     }
+    const std::string_view all = start;
     if (take("{")) {
+        const auto has = [&](std::string_view key) {
+            return all.find(key) != std::string_view::npos;
+        };
+        if (has("\"Runs\"") && has("\"CaptureData\"") && !has("\"traceEvents\"") &&
+            !start.starts_with(in_quotes(schema::KIND_KEY))) {
+            return read_capframex;
+        }
         // A trace's first key is its kind, unless a tool has sorted the keys.
         const std::string kind = in_quotes(schema::KIND_KEY);
         const std::string_view line = start.substr(0, start.find('\n'));
@@ -37,7 +61,7 @@ Reader reader_for(std::string_view start) {
                            line.find("\"traceEvents\"") == std::string_view::npos);
         return is_trace ? read_trace : read_chrome;
     }
-    return take("[") && (take("{") || take("]")) ? read_chrome : read_table;
+    return take("[") && (take("{") || take("]")) ? read_chrome : table_reader_for(all);
 }
 
 void explain_no_frames(const RunBuilder& run, const ReadOptions& options, const Capture& capture) {

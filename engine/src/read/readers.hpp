@@ -29,9 +29,30 @@ inline std::string in_quotes(std::string_view text) {
     return std::string(Line('"', Printable{utf8_prefix(text, 120)}, '"'));
 }
 
+/// Runs a Reader's read_rows() and then its add_frames(), which gets the rows before any damage.
+template <class Reader>
+void read_then_add(const Reading& reading) {
+    Reader reader(reading);
+    try {
+        reader.read_rows();
+    } catch (const Damage&) {
+        reader.add_frames();
+        throw;
+    }
+    reader.add_frames();
+}
+
 void read_trace(const Reading& reading);
 void read_chrome(const Reading& reading);
-/// Reads a log from PresentMon or a tool built on it, a log from MangoHud, or a column of times.
+void read_capframex(const Reading& reading);
+/// Reads a log from PresentMon or a tool built on it, from MangoHud or from FRAPS, or a column of
+/// times.
 void read_table(const Reading& reading);
+void read_unreal(const Reading& reading);
+void read_afterburner(const Reading& reading);
+
+/// Whether this is the line that such a log starts with.
+[[nodiscard]] bool starts_unreal(std::string_view line);
+[[nodiscard]] bool starts_afterburner(std::string_view line);
 
 } // namespace perfring::detail

@@ -23,7 +23,8 @@ RunBuilder::RunBuilder(const ReadOptions& options, std::uint64_t file_bytes)
     : options_(options), data_(data_of(capture_)),
       storage_(std::make_shared<RunStorage>(options.keep != Keep::summary ? file_bytes : 0)),
       depths_(COLLECTION_PATH + 1), totals_(std::make_unique<RunTotals>(COLLECTION_PATH + 1)),
-      verdicts_(from_ms(options.budget_ms), data_.names, *storage_) {
+      verdicts_(from_ms(options.budget_ms), data_.names, *storage_),
+      watch_(data_.details, data_.paths) {
     data_.storage = storage_;
     data_.paths = {{}, UNTRACKED_INFO, COLLECTION_INFO};
     name_thread(0, "Main");
@@ -109,14 +110,24 @@ void RunBuilder::add_context(FrameRecord frame, std::span<const StoredSpan> span
     context_.push_back(storage_->keep(frame));
 }
 
-void RunBuilder::add_frame(FrameRecord frame, std::span<const StoredSpan> spans) {
+void RunBuilder::add_frame(FrameRecord frame, std::span<const StoredSpan> spans,
+                           std::optional<std::uint64_t> shown_ns) {
     admit(frame, spans);
     first_frame_ = frames_seen_++ == 0 ? frame.frame : first_frame_;
+    const bool chosen = is_chosen(frame.frame, frame.section);
+    const bool expect_slow = totals_->sections()[frame.section].expect_slow;
     // Frames that were not chosen still make the typical of those that were.
-    verdicts_.add_frame(frame, totals_->sections()[frame.section].expect_slow);
-    if (!is_chosen(frame.frame, frame.section)) {
+    if (data_.details.sampled) {
+        verdicts_.add_sample(frame);
+    } else {
+        verdicts_.add_frame(frame, expect_slow,
+                            expect_slow ? 0 : watch_.watch_pacing(frame, shown_ns, chosen));
+    }
+    if (!chosen) {
         return;
     }
+    starts_ns_ = {starts_ns_ ? starts_ns_->first : frame.start_ns, frame.start_ns};
+    watch_.add(frame);
     totals_->add(frame);
     if (frame.status != FrameStatus::pause) {
         times_.add(frame);
@@ -153,12 +164,14 @@ bool RunBuilder::takes_all_as_stored() const noexcept {
 
 void RunBuilder::choose_hitches() {
     data_.hitches = verdicts_.take_hitches(summary_stands_for_all_);
-    std::erase_if(data_.hitches, [&](const Hitch& hitch) {
+    for (Hitch& hitch : data_.hitches) {
         const auto next = section_starts_.upper_bound(hitch.frame);
+        hitch.section = next == section_starts_.begin() ? 0 : std::prev(next)->second;
+    }
+    std::erase_if(data_.hitches, [&](const Hitch& hitch) {
         // Figures that are worked out afresh cannot take in a hitch whose frames are not there.
         return (summary_stands_for_all_ && !takes_all_as_stored() && hitch.frame < first_frame_) ||
-               !is_chosen(hitch.frame,
-                          next == section_starts_.begin() ? 0 : std::prev(next)->second);
+               !is_chosen(hitch.frame, hitch.section);
     });
     std::ranges::stable_sort(data_.hitches, {}, &Hitch::frame);
     for (Hitch& hitch : data_.hitches) {
@@ -181,12 +194,44 @@ void RunBuilder::group_hitches() {
     groups.write_groups(data_.summary);
 }
 
+void RunBuilder::complete_stored_summary() {
+    RunSummary& summary = data_.summary;
+    summary.paths.resize(data_.paths.size());
+    summary.sections.resize(std::max(summary.sections.size(), totals_->sections().size()));
+    if (summary.stutter.play_ns == 0 && !data_.details.sampled) {
+        summary.stutter = stutter_from_groups(summary);
+    }
+}
+
+void RunBuilder::add_what_only_the_game_knew(RunSummary& stored) {
+    RunSummary& summary = data_.summary;
+    summary.losses = stored.losses;
+    summary.heap_growth = std::move(stored.heap_growth);
+    if (selects_frames(options_)) {
+        return;
+    }
+    // These need the spans, the samples or the CPU time of every frame.
+    stored.paths.resize(data_.paths.size());
+    for (std::size_t path = 0; path < stored.paths.size(); ++path) {
+        // An older summary lacks this figure, but the file may have all of the path's frames.
+        if (stored.paths[path].frames == summary.paths[path].frames) {
+            stored.paths[path].max_self_ns = summary.paths[path].max_self_ns;
+        }
+    }
+    summary.paths = std::move(stored.paths);
+    if (!verdicts_.judged_afresh() && !verdicts_.added_hitches()) {
+        summary.hitch_groups = std::move(stored.hitch_groups);
+    }
+    summary.beat = stored.beat ? stored.beat : summary.beat;
+    summary.functions = std::move(stored.functions);
+    stored_trends_ = std::move(stored.trends);
+}
+
 void RunBuilder::summarise() {
     RunSummary& summary = data_.summary;
     if (stored_summary_ && summary_stands_for_all_ && takes_all_as_stored()) {
         summary = std::move(*stored_summary_);
-        summary.paths.resize(data_.paths.size());
-        summary.sections.resize(std::max(summary.sections.size(), totals_->sections().size()));
+        complete_stored_summary();
         return;
     }
     totals_->write_counts(summary);
@@ -194,19 +239,17 @@ void RunBuilder::summarise() {
     times_.write(summary);
     summary.busy = data_.details.measures_busy ? summary.busy : TimeStats{};
     group_hitches();
-    if (!stored_summary_) {
-        return;
+    watch_.write(summary);
+    if (data_.details.sampled) {
+        summary.duration_ns = starts_ns_ ? excess(starts_ns_->second, starts_ns_->first) : 0;
+        summary.stutter = {};
+        std::ranges::for_each(summary.sections, [](SectionSummary& each) { each.stutter = {}; });
     }
-    RunSummary& stored = *stored_summary_;
-    summary.losses = stored.losses;
-    summary.heap_growth = std::move(stored.heap_growth);
-    // These need the spans of every frame, which only the game had.
-    if (!selects_frames(options_)) {
-        summary.paths = std::move(stored.paths);
-        summary.paths.resize(data_.paths.size());
-        summary.hitch_groups = verdicts_.judged_afresh() || verdicts_.added_hitches()
-                                   ? summary.hitch_groups
-                                   : stored.hitch_groups;
+    if (stored_summary_) {
+        add_what_only_the_game_knew(*stored_summary_);
+    }
+    if (!stored_trends_.empty() && !selects_frames(options_)) {
+        summary.trends = std::move(stored_trends_);
     }
 }
 

@@ -8,6 +8,7 @@
 #include "model/run_totals.hpp"
 #include "read/exact_times.hpp"
 #include "read/file_verdicts.hpp"
+#include "read/file_watch.hpp"
 #include "read/run_storage.hpp"
 
 #include <cstdint>
@@ -45,6 +46,8 @@ public:
     }
     [[nodiscard]] RunDetails& details() noexcept { return data_.details; }
     [[nodiscard]] std::vector<LatencySummary>& latencies() noexcept { return data_.latencies; }
+    /// Those that the game had found so far.
+    [[nodiscard]] std::vector<Trend>& stored_trends() noexcept { return stored_trends_; }
     [[nodiscard]] std::optional<Hang>& hang() noexcept { return data_.hang; }
     [[nodiscard]] std::uint32_t add_section(std::string_view name, bool expect_slow) {
         return totals_->section(name, expect_slow);
@@ -53,8 +56,10 @@ public:
     void judge_by(std::uint64_t budget_ns, double hitch_factor);
 
     /// These copy. A frame's span times are in nanoseconds, and if it has spans but no `paths` they
-    /// are worked out. One with a budget has been judged already.
-    void add_frame(FrameRecord frame, std::span<const StoredSpan> spans = {});
+    /// are worked out. One with a budget has been judged already. `shown_ns` is how long the frame
+    /// was on the screen, if the file says.
+    void add_frame(FrameRecord frame, std::span<const StoredSpan> spans = {},
+                   std::optional<std::uint64_t> shown_ns = {});
     /// A frame that is there only as a hitch's neighbour, and enters no figure.
     void add_context(FrameRecord frame, std::span<const StoredSpan> spans);
     /// If it `amends`, it takes the place of the one that has the same first frame.
@@ -74,6 +79,8 @@ private:
     void sum_paths(FrameRecord& frame, std::span<const StoredSpan> spans);
     void choose_hitches();
     void group_hitches();
+    void complete_stored_summary();
+    void add_what_only_the_game_knew(RunSummary& stored);
     void summarise();
 
     const ReadOptions& options_;
@@ -85,6 +92,7 @@ private:
     ExactTimes times_;
     std::optional<FrameRecord> last_chosen_; // only while frames are not being kept
     std::optional<RunSummary> stored_summary_;
+    std::vector<Trend> stored_trends_;
     bool summary_stands_for_all_ = false;
     std::vector<FrameRecord> context_;
     std::vector<PathTime> path_times_;
@@ -93,7 +101,10 @@ private:
     std::uint64_t frames_seen_ = 0;
     std::uint64_t last_frame_ = 0;
     std::uint64_t first_frame_ = 0; // that is not context
+    /// When the first and the last chosen frames began.
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> starts_ns_;
     FileVerdicts verdicts_;
+    FileWatch watch_;
 };
 
 } // namespace perfring::detail

@@ -12,7 +12,7 @@ std::optional<TableLayout> TableLayout::of_headings(std::string_view line) {
     std::optional<TableLayout> best;
     std::size_t most_columns = 0;
     std::vector<std::string_view> cells;
-    for (const char delimiter : {'\t', ';', ',', '|'}) {
+    for (const char delimiter : DELIMITERS) {
         split_cells(line, delimiter, cells);
         std::vector<std::string> names(cells.size());
         // OCAT's "GPU #" is not its "GPU".
@@ -34,6 +34,10 @@ std::optional<TableLayout> TableLayout::of_headings(std::string_view line) {
                            .swap_chain = find({"swapchainaddress"}),
                            .busy_ms = find({"mscpubusy", "cpubusy", "busyms"}),
                            .gpu_ms = find({"msgpubusy", "gpubusy", "msgpuactive", "gpums"}),
+                           .frame_type = find({"frametype"}),
+                           .between_starts_ms = find({"msbetweenappstart"}),
+                           .shown_ms = find({"msbetweendisplaychange", "displayedtime"}),
+                           .animation_error_ms = find({"msanimationerror", "animationerror"}),
                            .fps = find({"fps"}),
                            .elapsed_ns = find({"elapsed"}),
                            .cpu_name = find({"cpu", "processor"}),
@@ -48,6 +52,16 @@ std::optional<TableLayout> TableLayout::of_headings(std::string_view line) {
                 layout.ns_per_unit = ns;
             }
         }
+        const bool counts_frames = find({"frame", "framenumber", "frameindex"}) != NONE;
+        if (layout.time == NONE && counts_frames && find({"timems"}) != NONE) {
+            layout.time = find({"timems"});
+            layout.ns_per_unit = 1e6;
+            layout.is_cumulative = true;
+        }
+        layout.is_timed_by_row = !counts_frames && !layout.is_presentmon() &&
+                                 !layout.is_mangohud() &&
+                                 find({"framerate", "frameratefps", "fps"}) != NONE &&
+                                 find({"date", "datetime"}) != NONE;
         if (layout.time != NONE && cells.size() > most_columns) {
             most_columns = layout.columns = cells.size();
             best = layout;

@@ -1,39 +1,30 @@
-#include "read/readers.hpp"
-#include "read/table_layout.hpp"
+#include "read/swap_chains.hpp"
+#include "read/table_title.hpp"
 #include "read/time_column.hpp"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 namespace perfring::detail {
 namespace {
 
-constexpr std::uint64_t MAX_TITLE_LINES = 200;
-constexpr std::size_t MOST_LISTED = 20;
-constexpr std::size_t MAX_STREAMS = 10'000;
+constexpr std::size_t MAX_SWAP_CHAINS = 10'000;
 
-/// One swap chain's rows. A figure that a row lacks is negative.
-struct Stream {
-    struct Row {
-        double time = 0;
-        float busy_ms = 0;
-        float gpu_ms = 0;
-    };
-
-    std::string application{};
-    std::string process_id{};
-    std::vector<Row> rows{};
-
-    [[nodiscard]] std::string describe() const {
-        return std::string(Line(Printable{utf8_prefix(application, 80)}, " (process ",
-                                Printable{utf8_prefix(process_id, 20)}, ", ",
-                                Count{rows.size(), "frame", "frames"}, ')'));
+/// Turns times since the start into lengths. The first row only starts the clock.
+void take_differences(std::vector<LogRow>& rows) {
+    if (!std::ranges::is_sorted(rows, {}, &LogRow::frame_ms)) {
+        throw Refusal(
+            "its times are headed as FRAPS heads the time since the start, but they fall; "
+            "if they are frame times, head them frame_ms");
     }
-};
+    for (std::size_t index = 1; index < rows.size(); ++index) {
+        rows[index - 1].frame_ms = rows[index].frame_ms - rows[index - 1].frame_ms;
+    }
+    rows.pop_back();
+}
 
-/// Reads a CSV log in two steps. read_rows() sorts the rows into streams. add_frames() then chooses
-/// one stream, works out its unit, and passes its frames to the RunBuilder.
+/// Reads a CSV log in two steps. read_rows() sorts the rows into swap chains. add_frames() then
+/// chooses one, works out its unit, and passes its frames to the RunBuilder.
 class TableReader {
 public:
     explicit TableReader(const Reading& reading) : reading_(reading) {}
@@ -42,40 +33,64 @@ public:
     void add_frames();
 
 private:
-    void start(const TableLayout& layout);
-    void take_headings(const TableLayout& layout);
+    /// Takes a line above the rows. Returns true if it is the first row, and has no headings.
+    [[nodiscard]] bool take_title(std::string_view line);
+    void start(const TableLayout& layout, std::string_view headings);
+    void take_headings(const TableLayout& layout, std::string_view line);
+    void take_line_without_time(std::string_view line);
     void take_row(std::string_view line);
     [[nodiscard]] std::string_view cell(std::size_t column) const noexcept {
-        return column < cells_.size() ? cells_[column] : std::string_view();
+        return cell_at(cells_, column);
     }
-    [[nodiscard]] const Stream& choose_stream() const;
+    [[nodiscard]] SwapChain& chain_of_row();
+    void note_if_sampled(std::span<const LogRow> rows);
 
     const Reading& reading_;
+    TableTitle title_;
+    bool has_started_ = false;
     TableLayout layout_{};
     std::vector<std::string_view> cells_;
-    std::map<std::string, Stream> streams_;
+    SwapChains chains_;
     std::uint64_t rows_without_time_ = 0;
     TimeColumn column_;
-    std::string title_; // the last line above the rows that was not headings
-    double last_elapsed_ns_ = 0;
-    std::optional<double> first_elapsed_ns_;
+    std::string first_number_; // of a table that has no headings
 };
 
-void TableReader::start(const TableLayout& layout) {
-    layout_ = layout;
-    const bool mango = layout.fps != TableLayout::NONE && layout.elapsed_ns != TableLayout::NONE;
-    reading_.result.format = mango ? "MangoHud log" : "list of frame times";
-    if (layout.application != TableLayout::NONE) {
-        reading_.result.format = "PresentMon log";
+void TableReader::start(const TableLayout& layout, std::string_view headings) {
+    if (layout.is_timed_by_row) {
+        refuse_headings(headings, "so it is a monitor's log that perfring does not know; if it has "
+                                  "a row for every frame, keep only the frame times");
     }
+    has_started_ = true;
+    layout_ = layout;
+    std::string& format = reading_.result.format;
+    format = layout.is_cumulative ? "FRAPS log" : "list of frame times";
+    format = layout.is_mangohud() ? "MangoHud log" : format;
+    format = layout.is_presentmon() ? "PresentMon log" : format;
+    title_.describe(reading_.run.details());
 }
 
-void TableReader::take_headings(const TableLayout& layout) {
-    if (layout_.columns == 0 && streams_.size() == 1 && streams_.begin()->second.rows.size() <= 3) {
+bool TableReader::take_title(std::string_view line) {
+    if (const std::optional<TableLayout> layout = TableLayout::of_headings(line)) {
+        start(*layout, line);
+        return false;
+    }
+    split_cells(line, '\t', cells_);
+    if (cells_.size() == 1 && number_in(cells_[0])) {
+        first_number_ = cells_[0];
+        start({}, {});
+        return true;
+    }
+    title_.add(line);
+    return false;
+}
+
+void TableReader::take_headings(const TableLayout& layout, std::string_view line) {
+    if (layout_.columns == 0 && chains_.size() == 1 && chains_.begin()->second.rows.size() <= 3) {
         // The few numbers above these headings were part of a title, not frame times.
-        streams_.clear();
+        chains_.clear();
         column_ = {};
-        start(layout);
+        start(layout, line);
     } else if (layout != layout_ && !reading_.source.is_torn() && layout.columns > 1) {
         throw Damage("other headings start here; keep each log in a file of its own");
     } else if (layout.ns_per_unit != layout_.ns_per_unit) {
@@ -83,122 +98,105 @@ void TableReader::take_headings(const TableLayout& layout) {
     }
 }
 
-void TableReader::take_row(std::string_view line) {
-    split_cells(line, layout_.delimiter, cells_);
-    const std::string_view text = cell(layout_.time);
-    const std::optional<double> time = number_in(text);
-    if (!time || *time < 0) {
-        if (const std::optional<TableLayout> layout = TableLayout::of_headings(line)) {
-            take_headings(*layout);
-            return;
-        }
-        if (line.starts_with('#') || line.starts_with("//") ||
-            line.find_first_not_of(",;\t| \"") == std::string_view::npos) {
-            return; // a comment, or an empty row
-        }
-        const bool has_cell = layout_.time < cells_.size();
-        const bool unmeasured = has_cell && (text.empty() || simplified(text) == "na");
-        if (reading_.source.is_torn()) {
-            reading_.warn("line ", reading_.source.line_number(),
-                          ", the last, has no frame time and was left out");
-        } else if (!unmeasured) {
-            throw Damage(has_cell ? in_quotes(text) + " is not a frame time"
-                                  : "the row ends before its frame time");
-        }
-        rows_without_time_ += unmeasured ? 1 : 0;
+void TableReader::take_line_without_time(std::string_view line) {
+    if (const std::optional<TableLayout> layout = TableLayout::of_headings(line)) {
+        take_headings(*layout, line);
         return;
     }
-    if (layout_.columns != 0 && layout_.application == TableLayout::NONE &&
-        !cell(layout_.columns).empty()) {
+    if (is_blank_or_comment(line)) {
+        return;
+    }
+    const std::string_view text = cell(layout_.time);
+    const bool has_cell = layout_.time < cells_.size();
+    const bool unmeasured = has_cell && (text.empty() || simplified(text) == "na");
+    if (reading_.source.is_torn()) {
+        reading_.warn("line ", reading_.source.line_number(),
+                      ", the last, has no frame time and was left out");
+    } else if (!unmeasured) {
+        throw Damage(has_cell ? in_quotes(text) + " is not a frame time"
+                              : "the row ends before its frame time");
+    }
+    rows_without_time_ += unmeasured ? 1 : 0;
+}
+
+SwapChain& TableReader::chain_of_row() {
+    const auto [entry, is_new] = chains_.try_emplace(
+        std::string(cell(layout_.process_id)).append(" ").append(cell(layout_.swap_chain)));
+    if (chains_.size() > MAX_SWAP_CHAINS) {
+        throw Damage("it is past the limit of 10,000 swap chains");
+    }
+    if (is_new) {
+        entry->second.application = cell(layout_.application);
+        entry->second.process_id = cell(layout_.process_id);
+    }
+    return entry->second;
+}
+
+void TableReader::take_row(std::string_view line) {
+    split_cells(line, layout_.delimiter, cells_);
+    if (is_generated(cell(layout_.frame_type)) && !TableLayout::of_headings(line) &&
+        !reading_.source.is_torn()) {
+        ++chain_of_row().generated_frames;
+        return;
+    }
+    const std::optional<double> time = number_in(cell(layout_.time));
+    if (!time || *time < 0) {
+        take_line_without_time(line);
+        return;
+    }
+    if (layout_.columns != 0 && !layout_.is_presentmon() && !cell(layout_.columns).empty()) {
         throw Damage("the row has more cells than there are headings; decimal commas need quotes "
                      "or semicolons");
     }
-    column_.watch(text, *time, number_in(cell(layout_.fps)));
-    Stream& stream = streams_
-        [std::string(cell(layout_.process_id)).append(" ").append(cell(layout_.swap_chain))];
-    if (streams_.size() > MAX_STREAMS) {
-        throw Damage("it is past the limit of 10,000 swap chains");
-    }
-    if (stream.rows.empty()) {
-        stream.application = cell(layout_.application);
-        stream.process_id = cell(layout_.process_id);
-    }
+    column_.watch(cell(layout_.time), *time, number_in(cell(layout_.fps)));
     if (RunDetails& details = reading_.run.details();
-        layout_.application != TableLayout::NONE && details.cpu.empty()) {
-        details.cpu = utf8_prefix(cell(layout_.cpu_name), 200);
-        details.gpu = utf8_prefix(cell(layout_.gpu_name), 200);
+        layout_.is_presentmon() && details.cpu.empty()) {
+        details.cpu = machine_name(cell(layout_.cpu_name));
+        details.gpu = machine_name(cell(layout_.gpu_name));
     }
-    const auto ms_in = [&](std::size_t column) {
-        return static_cast<float>(std::clamp(number_in(cell(column)).value_or(-1), -1.0, 1e9));
-    };
-    stream.rows.push_back({*time, ms_in(layout_.busy_ms), ms_in(layout_.gpu_ms)});
-    if (const std::optional<double> elapsed_ns = number_in(cell(layout_.elapsed_ns))) {
-        first_elapsed_ns_ = first_elapsed_ns_.value_or(*elapsed_ns);
-        last_elapsed_ns_ = *elapsed_ns;
+    const auto figure = [&](std::size_t column) { return log_figure(number_in(cell(column))); };
+    SwapChain& chain = chain_of_row();
+    chain.rows.push_back({*time, figure(layout_.busy_ms), figure(layout_.gpu_ms),
+                          figure(layout_.shown_ms), figure(layout_.animation_error_ms),
+                          number_in(cell(layout_.elapsed_ns)).value_or(NAN) / 1e6});
+    if (layout_.frame_type != TableLayout::NONE) {
+        chain.between_starts_ms.push_back(figure(layout_.between_starts_ms));
     }
 }
 
 void TableReader::read_rows() {
     LineSource& source = reading_.source;
-    bool started = false;
     while (const std::optional<std::string_view> line = source.next()) {
-        if (!started) {
-            if (source.line_number() > MAX_TITLE_LINES) {
-                break;
-            }
-            split_cells(*line, '\t', cells_);
-            const std::optional<TableLayout> layout = TableLayout::of_headings(*line);
-            started = layout || (cells_.size() == 1 && number_in(cells_[0]));
-            if (started) {
-                start(layout.value_or(TableLayout{}));
-            }
-            title_ = started || simplified(*line).empty() ? title_ : utf8_prefix(*line, 120);
-            if (!started || layout) {
-                continue;
-            }
+        if (!has_started_ && source.line_number() > MAX_TITLE_LINES) {
+            break;
         }
-        take_row(*line);
+        if (has_started_ || take_title(*line)) {
+            take_row(*line);
+        }
     }
-    if (!started) {
-        throw Refusal(
-            "it has no frame times: perfring looks in the first 200 lines for a column called "
-            "MsBetweenPresents, FrameTime or frame_ms, or for one number a line");
+    if (title_.is_mangohud_summary()) {
+        reading_.result.is_summary = true;
+        throw Refusal("it is MangoHud's summary, which has no frames; the log is the file of the "
+                      "same name without _summary");
+    }
+    if (!has_started_) {
+        title_.refuse();
     }
 }
 
-const Stream& TableReader::choose_stream() const {
-    const std::string& wanted = reading_.options.process;
-    const auto merit = [&](const Stream& stream) {
-        const std::string name = simplified(stream.application);
-        const bool fits = wanted.empty()
-                              ? name != "dwmexe"
-                              : stream.process_id == wanted || stream.application == wanted ||
-                                    (!name.empty() && (name == simplified(wanted) ||
-                                                       name == simplified(wanted + ".exe")));
-        return std::pair(fits, stream.rows.size());
-    };
-    std::vector<const Stream*> ranked(streams_.size());
-    std::ranges::transform(streams_, ranked.begin(), [](auto& entry) { return &entry.second; });
-    std::ranges::stable_sort(ranked, std::greater{},
-                             [&](const Stream* stream) { return merit(*stream); });
-    const auto list_from = [&](std::size_t first) {
-        std::string list;
-        for (std::size_t index = first; index < std::min(ranked.size(), first + MOST_LISTED);
-             ++index) {
-            list.append(index == first ? "" : ", ").append(ranked[index]->describe());
-        }
-        return list + (ranked.size() > first + MOST_LISTED
-                           ? " and " + std::to_string(ranked.size() - first - MOST_LISTED) + " more"
-                           : "");
-    };
-    if (!wanted.empty() && layout_.application != TableLayout::NONE && !merit(*ranked[0]).first) {
-        throw Refusal("it has no process " + in_quotes(wanted) + ", only " + list_from(0));
+void TableReader::note_if_sampled(std::span<const LogRow> rows) {
+    double frames_ms = 0;
+    for (const LogRow& row : rows) {
+        frames_ms += row.frame_ms;
     }
-    if (ranked.size() > 1) {
-        reading_.warn("took ", ranked[0]->describe(), "; --process picks another of ",
-                      list_from(1));
+    if (rows.size() > 1 && rows.back().at_ms - rows.front().at_ms > 1.5 * frames_ms) {
+        const double gap_ms =
+            (rows.back().at_ms - rows.front().at_ms) / static_cast<double>(rows.size() - 1);
+        reading_.run.details().sampled = true;
+        reading_.warn(
+            "it has a row every ", Fixed{gap_ms, 0},
+            " ms, and not for every frame, so it misses hitches; set MangoHud's log_interval=0");
     }
-    return *ranked[0];
 }
 
 void TableReader::add_frames() {
@@ -206,58 +204,44 @@ void TableReader::add_frames() {
         reading_.warn(Count{rows_without_time_, "row has", "rows have"},
                       " no frame time, and no part in the figures");
     }
-    if (streams_.empty()) {
+    std::erase_if(chains_, [](const auto& entry) { return entry.second.rows.empty(); });
+    if (chains_.empty()) {
         return;
     }
-    const Stream& stream = choose_stream();
-    if (layout_.columns == 0 && simplified(title_).find("fps") != std::string::npos) {
-        throw Refusal(
-            "its numbers are under " + in_quotes(title_) +
-            ", and a rate cannot show a hitch; if they are frame times, head them frame_ms");
+    SwapChain& chain = choose_swap_chain(chains_, layout_.is_presentmon(), reading_);
+    if (layout_.columns == 0) {
+        title_.check_heads_times(first_number_);
     }
-    std::vector<double> times(stream.rows.size());
-    std::ranges::transform(stream.rows, times.begin(), &Stream::Row::time);
+    std::vector<double> times(chain.rows.size());
+    std::ranges::transform(chain.rows, times.begin(), &LogRow::frame_ms);
     const double unit_ns = column_.ns_per_unit(layout_, times);
-    if (layout_.columns == 0 && !title_.empty()) {
-        reading_.warn("the numbers under ", in_quotes(title_),
+    for (LogRow& row : chain.rows) {
+        row.frame_ms = std::min(row.frame_ms * unit_ns / 1e6, to_ms(MAX_NS));
+    }
+    if (layout_.columns == 0 && !title_.last().empty()) {
+        reading_.warn("the numbers under ", in_quotes(title_.last()),
                       " were taken as frame times in milliseconds");
     }
-    reading_.run.details().measures_busy =
-        std::ranges::any_of(stream.rows, [](const Stream::Row& row) { return row.busy_ms >= 0; });
-    // Drop the folder, which could contain the user's name.
-    reading_.run.details().program = utf8_prefix(
-        std::string_view(stream.application).substr(stream.application.find_last_of("/\\") + 1),
-        200);
-    reading_.run.close_paths();
-    FrameRecord frame{.has_detail = false};
-    for (const Stream::Row& row : stream.rows) {
-        const std::uint64_t ns = from_ms(std::min(row.time * unit_ns / 1e6, 1e12));
-        ++frame.frame;
-        frame.start_ns += frame.times.frame_ns;
-        frame.times = {ns, row.busy_ms >= 0 ? from_ms(row.busy_ms) : ns,
-                       row.gpu_ms >= 0 ? std::optional(from_ms(row.gpu_ms)) : std::nullopt};
-        reading_.run.add_frame(frame);
+    if (chain.generated_frames != 0) {
+        chain.allow_for_generated_frames();
+        reading_.warn(Count{chain.generated_frames, "generated frame is", "generated frames are"},
+                      " left out, so the figures are of the game's own");
     }
-    const double logged_ns = last_elapsed_ns_ - first_elapsed_ns_.value_or(0);
-    if (frame.frame > 1 &&
-        logged_ns > 1.5 * static_cast<double>(frame.start_ns + frame.times.frame_ns)) {
-        reading_.warn(
-            "it has a row every ", Fixed{logged_ns / 1e6 / static_cast<double>(frame.frame - 1), 0},
-            " ms, and not for every frame, so it misses hitches; set MangoHud's log_interval=0");
+    if (layout_.is_cumulative) {
+        take_differences(chain.rows);
+    }
+    note_if_sampled(chain.rows);
+    reading_.run.details().program = program_name(chain.application);
+    LogFrames frames(reading_.run, LogFigures().add(chain.rows));
+    for (const LogRow& row : chain.rows) {
+        frames.add(row);
     }
 }
 
 } // namespace
 
 void read_table(const Reading& reading) {
-    TableReader reader(reading);
-    try {
-        reader.read_rows();
-    } catch (const Damage&) {
-        reader.add_frames();
-        throw;
-    }
-    reader.add_frames();
+    read_then_add<TableReader>(reading);
 }
 
 } // namespace perfring::detail

@@ -63,7 +63,7 @@ double TimeColumn::ns_per_unit(const TableLayout& layout, std::span<const double
     if (units_per_second_ > 0) {
         return units_per_second_ > 30'000 ? 1e3 : 1e6;
     }
-    if (layout.application == TableLayout::NONE) {
+    if (!layout.is_presentmon()) {
         refuse_unless_milliseconds(times, median);
     }
     return 1e6;

@@ -21,6 +21,18 @@ void check_is_tree(std::span<const StackNode> stack) {
     }
 }
 
+void limit_growth(HeapGrowth& growth) noexcept {
+    growth.bytes_per_second = std::clamp(growth.bytes_per_second, 0.0, 1e18);
+}
+
+void limit_growth_of(std::span<Trend> trends) noexcept {
+    for (Trend& trend : trends) {
+        if (trend.heap) {
+            limit_growth(*trend.heap);
+        }
+    }
+}
+
 /// Nearly every line is a frame. Inlining its whole table turns the keys and rules into constants.
 [[gnu::flatten]] void read_frame_fields(FieldReader& line, FrameRecord& frame, bool& is_context) {
     schema::frame_line(line, frame, is_context);
@@ -138,9 +150,8 @@ void TraceReader::take_summary(FieldReader& line) {
     RunSummary summary;
     RunEnding saved_ending = RunEnding::unknown;
     schema::summary_line(line, summary, saved_ending);
-    for (HeapGrowth& growth : summary.heap_growth) {
-        growth.bytes_per_second = std::clamp(growth.bytes_per_second, 0.0, 1e18);
-    }
+    std::ranges::for_each(summary.heap_growth, limit_growth);
+    limit_growth_of(summary.trends);
     if (const std::uint64_t missing = excess(summary.frames, run_.frames_seen());
         missing != 0 && !is_from_memory_) {
         reading_.warn(Count{missing, "frame is", "frames are"},
@@ -197,6 +208,11 @@ void TraceReader::take(JsonObject object) {
         std::vector<LatencySummary> latencies;
         schema::stats_line(line, latencies);
         run_.latencies() = std::move(latencies);
+    } else if (kind == LineKind::trends) {
+        std::vector<Trend> trends;
+        schema::trends_line(line, trends);
+        limit_growth_of(trends);
+        run_.stored_trends() = std::move(trends);
     } else if (kind == LineKind::summary) {
         take_summary(line);
     }

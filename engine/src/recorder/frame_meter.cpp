@@ -11,8 +11,13 @@ FrameMeter::FrameMeter(const Config& config, SharedState& shared, Collector& col
     : budget_ms(config.budget_ms), shared_(shared), collector_(collector), history_(history),
       loss_report_(diagnostics, shared), cost_(shared), judge_(config.hitch_factor) {}
 
+FrameJudge::Circumstances FrameMeter::circumstances(bool paused) const noexcept {
+    return {from_ms(budget_ms.load()), sections_.current().expect_slow, paused, refresh_ns.load(),
+            history_.watch().beat_ns()};
+}
+
 std::optional<std::uint64_t> FrameMeter::hitch_threshold_ns() const noexcept {
-    return judge_.threshold_ns({from_ms(budget_ms.load()), sections_.current().expect_slow});
+    return judge_.threshold_ns(circumstances(false));
 }
 
 std::uint64_t FrameMeter::unusual_work_ns() const noexcept {
@@ -42,6 +47,7 @@ void FrameMeter::start(SessionId session) noexcept {
     if (is_resuming) {
         history_.resume_after_gap();
         judge_.end_row();
+        game_clock.restart();
     } else {
         history_.set_clock_rate(shared_.ticks_per_second());
     }
@@ -121,13 +127,14 @@ void FrameMeter::end_frame(std::uint64_t alive_ns, std::uint64_t background_ns) 
     // A counter that falls by over a second was reset, as some are by a suspend.
     const bool was_reset = elapsed < 0 && absolute(elapsed) > rate;
     const bool stood_still = excess(frame_ns, alive_ns) > pause_ns;
-    judge_.judge(frame, {from_ms(budget_ms.load()), sections_.current().expect_slow,
-                         was_reset || stood_still, refresh_ns.load()});
+    frame.cpu_ns = activity.cpu_ns;
+    frame.animation_error_ns = game_clock.end_frame(frame_ns);
+    history_.watch_pacing(frame, sections_.current().expect_slow);
+    judge_.judge(frame, circumstances(was_reset || stood_still));
     sections_.next_frame();
 
     start_ticks_ = now;
     start_ns_ += frame_ns;
-    frame.cpu_ns = activity.cpu_ns;
     add_if_healthy(frame);
     history_.add_frame(frame, activity, collector_.texts(), steady_start_ns_,
                        loss_report_.losses());

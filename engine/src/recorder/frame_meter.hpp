@@ -3,6 +3,7 @@
 #include "analysis/frame_judge.hpp"
 #include "lanes/cost_estimator.hpp"
 #include "lanes/loss_report.hpp"
+#include "recorder/game_clock.hpp"
 #include "recorder/history.hpp"
 #include "recorder/section_choice.hpp"
 
@@ -29,6 +30,8 @@ public:
     [[nodiscard]] std::uint64_t unusual_length_ns() const noexcept;
     /// Whether the last healthy frame spent more than a moment in a PERFRING_WAIT.
     [[nodiscard]] bool has_marked_waits() const noexcept { return has_marked_waits_; }
+    /// Of the frame in progress.
+    [[nodiscard]] std::uint32_t section() const noexcept { return sections_.current().id; }
 
     /// Starts to time a frame. What was recorded before is dropped.
     void start(SessionId session) noexcept;
@@ -51,10 +54,12 @@ public:
 
     std::atomic<double> budget_ms;             ///< any thread may set it
     std::atomic<std::uint64_t> refresh_ns = 0; ///< the display's period, or 0; likewise
+    GameClock game_clock;
     /// How long the whole process must stand still for a pause.
     std::uint64_t pause_ns = PAUSE_NS;
 
 private:
+    [[nodiscard]] FrameJudge::Circumstances circumstances(bool paused) const noexcept;
     [[nodiscard]] ThreadActivity read_activity(std::uint64_t frame_ns) noexcept;
     [[nodiscard]] std::optional<HeapCounts> read_heap(const FrameRecord& frame) noexcept;
     void add_if_healthy(const FrameRecord& frame) noexcept;

@@ -27,7 +27,8 @@ History::History(const Config& config, SharedState& shared, Collector& collector
       frames_(config.frames, detail_shares(config).ring_words, collector.names),
       ring_(&frames_, config.frames), totals_(config.max_paths),
       hitches_(config.max_paths, detail_shares(config).hitch_words, collector.names),
-      stacks_(std::move(stacks), hitches_, mutex_), heap_growth_(MAX_TAGS),
+      stacks_(std::move(stacks), hitches_, mutex_),
+      watch_(config.max_paths, shared.heap, stacks_.source().get()),
       details_(describe_run(config)) {}
 
 void History::set_clock_rate(std::uint64_t ticks_per_second) noexcept {
@@ -52,6 +53,11 @@ StoredSpan* History::for_detail(std::size_t spans, std::size_t paths) noexcept {
     return frames_.make_room(words);
 }
 
+void History::watch_pacing(const FrameRecord& frame, bool expect_slow) noexcept {
+    const std::scoped_lock lock(mutex_);
+    watch_.watch_pacing(frame, std::exchange(latest_gpu_ns_, 0), expect_slow);
+}
+
 void History::add_frame(const FrameRecord& frame, const ThreadActivity& activity,
                         const SpanTexts& texts, std::uint64_t ended_ns,
                         const Losses& losses) noexcept {
@@ -62,6 +68,7 @@ void History::add_frame(const FrameRecord& frame, const ThreadActivity& activity
     frames_.push(frame, activity, ended_ns);
     totals_.add(frame);
     outline_.add(frame);
+    watch_.add(frame, names_.paths);
     if (frame.status == FrameStatus::hitch) {
         hitches_.add_context(frame.frame, {state_.values, texts});
     }
@@ -71,7 +78,6 @@ void History::add_frame(const FrameRecord& frame, const ThreadActivity& activity
     for (const std::unique_ptr<FrameSink>& sink : sinks_.all()) {
         sink->frame_added();
     }
-    sample_heap_growth(end_ns_of(frame));
     losses_ = losses;
 }
 
@@ -86,6 +92,7 @@ void History::deliver_gpu_times() noexcept {
             continue;
         }
         last_gpu_delivery_ = frames_.newest();
+        latest_gpu_ns_ = std::max(latest_gpu_ns_, entry.gpu_ns);
         frames_.set_gpu(frame, entry.gpu_ns, std::span(entry.passes).first(entry.pass_count));
         if (frames_.at(frame).record().status != FrameStatus::pause) {
             totals_.add_gpu(entry.gpu_ns);
@@ -130,16 +137,6 @@ void History::settle_all() noexcept {
     settle_through(frames_.newest());
     give_sinks_frames_through(frames_.newest());
     hitches_.end_hitch();
-}
-
-void History::sample_heap_growth(std::uint64_t now_ns) noexcept {
-    if (!heap().counts_tags() || now_ns < next_heap_sample_ns_) {
-        return;
-    }
-    next_heap_sample_ns_ = (now_ns / GrowthWatch::SAMPLE_NS + 1) * GrowthWatch::SAMPLE_NS;
-    for (TagId tag = 0, count = static_cast<TagId>(tag_count()); tag < count; ++tag) {
-        heap_growth_[tag].sample(now_ns, heap().read_tag(tag).live_bytes);
-    }
 }
 
 void History::announce_hitches() {

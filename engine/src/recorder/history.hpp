@@ -5,7 +5,6 @@
 #include <perfring/run_details.hpp>
 
 #include "analysis/hitch_tracker.hpp"
-#include "heap/growth.hpp"
 #include "lanes/collector.hpp"
 #include "model/capture_data.hpp"
 #include "model/run_totals.hpp"
@@ -13,6 +12,7 @@
 #include "recorder/frame_sink.hpp"
 #include "recorder/frame_store.hpp"
 #include "recorder/gpu_inbox.hpp"
+#include "recorder/run_watch.hpp"
 #include "recorder/stack_link.hpp"
 
 #include <cstddef>
@@ -38,6 +38,8 @@ public:
     /// Timing starts again, after a discarded frame or a time with debug tools off.
     void resume_after_gap() noexcept;
     StoredSpan* for_detail(std::size_t spans, std::size_t paths) noexcept override;
+    /// Before the frame is judged, since the long frames of a beat are no hitches.
+    void watch_pacing(const FrameRecord& frame, bool expect_slow) noexcept;
     /// `ended_ns` is on the steady clock, and `losses` are those of the whole run so far.
     void add_frame(const FrameRecord& frame, const ThreadActivity& activity, const SpanTexts& texts,
                    std::uint64_t ended_ns, const Losses& losses) noexcept;
@@ -71,6 +73,7 @@ public:
     [[nodiscard]] const FrameStore& frames() const noexcept { return frames_; }
     [[nodiscard]] std::uint64_t last_settled() const noexcept { return last_settled_; }
     [[nodiscard]] const RunTotals& totals() const noexcept { return totals_; }
+    [[nodiscard]] const RunWatch& watch() const noexcept { return watch_; }
     [[nodiscard]] const HitchTracker& hitches() const noexcept { return hitches_; }
     [[nodiscard]] const RunDetails& details() const noexcept { return details_; }
     /// It changes with each set_display().
@@ -87,7 +90,6 @@ private:
     [[nodiscard]] std::uint64_t last_ready_to_settle() const noexcept;
     void settle_through(std::uint64_t frame) noexcept;
     void give_sinks_frames_through(std::uint64_t frame) noexcept;
-    void sample_heap_growth(std::uint64_t now_ns) noexcept;
     void write_summary(RunSummary& summary, CaptureDetail detail) const;
 
     /// These take it for one frame or hitch at a time.
@@ -111,8 +113,8 @@ private:
     GpuInbox gpu_inbox_;
     std::uint64_t last_gpu_delivery_ = 0; // the newest frame when a GPU time last came
     std::uint64_t last_settled_ = 0;
-    std::vector<GrowthWatch> heap_growth_;
-    std::uint64_t next_heap_sample_ns_ = 0;
+    std::uint64_t latest_gpu_ns_ = 0; // the longest of those that came with the newest frame
+    RunWatch watch_;
     Losses losses_{};
     struct {
         GameState values{};

@@ -89,6 +89,7 @@ struct History::CaptureStorage {
 void History::write_summary(RunSummary& summary, CaptureDetail detail) const {
     totals_.write_counts(summary);
     hitches_.groups().write_counts(summary);
+    watch_.write_pacing(summary);
     summary.losses = losses_;
     summary.losses.values += gpu_inbox_.dropped.load() + state_.dropped.load();
     summary.losses.frame_details = frames_.details_lost();
@@ -101,14 +102,7 @@ void History::write_summary(RunSummary& summary, CaptureDetail detail) const {
     }
     totals_.write_figures(summary, names_.paths.size());
     hitches_.groups().write_groups(summary);
-    summary.heap_growth.clear();
-    for (TagId tag = 0; tag < std::min(heap_growth_.size(), tag_count()); ++tag) {
-        if (const auto rate = heap_growth_[tag].rate(); rate && tag != PERFRING_TAG) {
-            summary.heap_growth.push_back(
-                {tag_at(tag).tag_class, tag_at(tag).name, rate->bytes_per_second, rate->over_ns});
-        }
-    }
-    std::ranges::sort(summary.heap_growth, std::greater{}, &HeapGrowth::bytes_per_second);
+    watch_.write_growth_and_trends(summary);
 }
 
 RunSummary History::final_summary() const {

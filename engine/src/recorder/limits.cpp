@@ -18,7 +18,7 @@ constexpr std::uint32_t MAX_HANG_MS = 3'600'000;
 std::size_t fixed_bytes(const Config& config) noexcept {
     constexpr std::size_t TABLE_BYTES_PER_PATH = 256; // its name, sums, summary and hitch group
     return sizeof(Recorder) + MAX_LANES * sizeof(LaneReader) + MAX_TAGS * sizeof(GrowthWatch) +
-           std::max(config.frames, RECENT_FRAMES) * sizeof(StoredFrame) +
+           RiseWatch::heap_bytes() + std::max(config.frames, RECENT_FRAMES) * sizeof(StoredFrame) +
            HitchLog::SLOTS * sizeof(KeptHitch) +
            config.max_paths *
                (Typicals::BYTES_PER_PATH + TABLE_BYTES_PER_PATH + sizeof(HitchGroups::Tally));

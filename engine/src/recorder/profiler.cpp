@@ -121,6 +121,12 @@ void Profiler::set_state(std::string_view key, std::string_view value) noexcept 
     }
 }
 
+void Profiler::set_game_time(double seconds) noexcept {
+    if (detail::Recorder* const recorder = recorder_of(*this)) {
+        recorder->meter().game_clock.set(seconds);
+    }
+}
+
 void Profiler::flush() {
     if (detail::Recorder* const recorder = recorder_of(*this)) {
         recorder->flush();

@@ -79,7 +79,8 @@ void Recorder::watch_frame() noexcept {
                                        late_ns,
                                        hitch_ns ? meter_.unusual_work_ns() : late_ns,
                                        hitch_ns ? meter_.unusual_length_ns() : late_ns,
-                                       meter_.has_marked_waits()};
+                                       meter_.has_marked_waits(),
+                                       meter_.section()};
         stacks->watch(is_timed ? timed : StackSource::Frame{});
     }
 }

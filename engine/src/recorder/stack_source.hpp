@@ -3,6 +3,7 @@
 #include <perfring/config.hpp>
 
 #include "analysis/stack_question.hpp"
+#include "analysis/trends.hpp"
 #include "base/diagnostics.hpp"
 #include "lanes/wait_listener.hpp"
 #include "model/function_profile.hpp"
@@ -27,6 +28,7 @@ public:
         std::uint64_t unusual_work_ns = 0;   ///< a busy time that few healthy frames reach
         std::uint64_t unusual_length_ns = 0; ///< a frame time that few healthy frames reach
         bool has_marked_waits = false;       ///< healthy frames spend time in a PERFRING_WAIT
+        std::uint32_t section = 0;
     };
 
     /// False if it could not start, or has stopped.
@@ -48,6 +50,11 @@ public:
     /// Any thread. Sets `profile` to the newest one, unless that would mean waiting. Profiles are
     /// made only while someone keeps calling this, so the first that it gives may be old.
     virtual void update_profile(std::shared_ptr<const FunctionProfile>& profile) noexcept = 0;
+    /// Any thread. Sets `trends` to the functions that keep getting slower, unless that would mean
+    /// waiting.
+    virtual void update_trends(Trends& /*trends*/) noexcept {}
+    /// Any thread. Likewise for RunSummary::functions.
+    virtual void update_function_times(std::vector<FunctionTime>& /*times*/) {}
     /// Any thread, and it may take seconds. Gives each thread its stack, and adds those that are
     /// blocked in the game's code and have no spans.
     virtual void add_stacks(Hang& hang) = 0;

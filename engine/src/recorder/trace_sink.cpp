@@ -211,6 +211,7 @@ void TraceSink::frame_added() noexcept {
         unsent_hitch_ns_ = unsent_hitch_ns_.value_or(stored.ended_ns);
     }
     read_heap(frame);
+    send_new_trends();
     take_frames_through(excess(frame, NEIGHBOURS));
 }
 
@@ -234,6 +235,14 @@ void TraceSink::send_heap() noexcept {
         return HeapMessage{heap_.frame, heap_.whole, packer.put(heap_.tags)};
     });
     records_lost_ += sent ? 0U : 1U;
+}
+
+void TraceSink::send_new_trends() noexcept {
+    const RunWatch& watch = history_.watch();
+    if (sent_trends_ != watch.trends_revision() && send_names() &&
+        push([&](Packer& packer) { return TrendsMessage{packer.put(watch.trends())}; })) {
+        sent_trends_ = watch.trends_revision();
+    }
 }
 
 HangListener TraceSink::hang_listener() {

@@ -61,6 +61,7 @@ private:
     [[nodiscard]] bool send_names() noexcept;
     void read_heap(std::uint64_t frame) noexcept;
     void send_heap() noexcept;
+    void send_new_trends() noexcept;
     [[nodiscard]] bool wants_detail(std::uint64_t frame) const noexcept;
     [[nodiscard]] bool push_frame(FrameRecord frame, bool with_detail) noexcept;
     void send_next_frame(bool with_detail) noexcept;
@@ -82,6 +83,7 @@ private:
     HeapMessage heap_{};
     std::uint64_t longest_wait_ns_ = TraceStream::LONGEST_WAIT_NS;
     SentNames sent_names_{};
+    Revision sent_trends_{};
     std::uint64_t next_frame_ = 1;
     std::uint64_t last_hitch_frame_ = 0;
     std::uint64_t hitches_sent_through_ = 0; // a frame's number

@@ -91,8 +91,9 @@ std::vector<TimeRow> time_rows(const Capture& capture) {
     const RunSummary& run = capture.summary();
     // If nothing was marked as a wait, busy time only repeats the frame time.
     const TimeStats busy = run.busy.total_ns != run.frame.total_ns ? run.busy : TimeStats{};
-    std::vector<TimeRow> rows = {
-        {"", "frame", run.frame}, {"", "busy", busy}, {"", "GPU", run.gpu}};
+    std::vector<TimeRow> rows = {{"", capture.details().sampled ? "samples" : "frame", run.frame},
+                                 {"", "busy", busy},
+                                 {"", "GPU", run.gpu}};
     for (const SectionSummary& section : run.sections) {
         rows.push_back({"in ", section.name, section.name.empty() ? TimeStats{} : section.frame});
     }

@@ -2,7 +2,7 @@
 
 #include "analysis/hitch_groups.hpp"
 #include "model/hitch_record.hpp"
-#include "report/words.hpp"
+#include "report/smoothness.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -22,15 +22,23 @@ std::string finding(const Capture& capture) {
     if (run.frame.count == 0) {
         return (hang != nullptr ? text : text << "No frames" << ending).c_str();
     }
+    if (capture.details().sampled) {
+        text << Count{run.frame.count, "sample", "samples"} << " over "
+             << duration_text(run.duration_ns) << "; a sampled log cannot show hitches or stutter";
+        return text.c_str();
+    }
+    if (hang == nullptr && run.stutter.ms_per_s()) {
+        text << stutter_text(run) << ": ";
+    }
     if (run.hitches == 0) {
-        text << (hang != nullptr ? "no hitches" : "No hitches");
+        text << (text.view().empty() ? "No hitches" : "no hitches");
     } else {
         text << Count{run.hitches, "hitch", "hitches"};
     }
     if (run.slowdowns != 0) {
         text << " and " << Count{run.slowdowns, "slowdown", "slowdowns"};
     }
-    text << " in " << duration_text(run.frame.total_ns).view();
+    text << " in " << duration_text(run.duration_ns);
     if (const std::uint64_t own = count_perfrings_own(run); own != 0) {
         text << ", " << Grouped{own} << " caused by perfring";
     }
@@ -39,6 +47,9 @@ std::string finding(const Capture& capture) {
     });
     if (worst != run.hitch_groups.end()) {
         text << "; worst " << Ms{worst->worst_ns} << " ms at frame " << worst->worst_frame;
+    }
+    if (const std::string problems = problems_text(run); !problems.empty()) {
+        text << "; " << problems;
     }
     if (run.startup_hitches != 0) {
         text << "; " << run.startup_hitches << " at start-up left out";
@@ -71,7 +82,8 @@ std::string details_text(const RunDetails& details) {
 
 std::string over_budget_text(const Capture& capture) {
     Line text(Grouped{capture.summary().over_budget}, " of ",
-              Grouped{capture.summary().frame.count}, " over budget");
+              Grouped{capture.summary().frame.count}, capture.details().sampled ? " samples" : "",
+              " over budget");
     if (!capture.frames().empty()) {
         const FrameRecord& last = capture.frames().back();
         text << " (" << Ms{last.budget_ns} << (last.budget_inferred ? " ms, inferred)" : " ms)");

@@ -9,7 +9,7 @@
 
 namespace perfring::detail {
 
-/// "3 hitches in 30.0 s; worst 71.2 ms at frame 4812"
+/// "Stutter 4.2 ms/s (smooth): 3 hitches in 30.0 s; worst 71.2 ms at frame 4812"
 std::string finding(const Capture& capture);
 /// "game · build · CPU, GPU, OS · 1280 × 720 · 2026-01-31 18:05 UTC", without what is not known.
 std::string details_text(const RunDetails& details);

@@ -3,7 +3,7 @@
 
 #include "report/headline.hpp"
 #include "report/markup.hpp"
-#include "report/words.hpp"
+#include "report/smoothness.hpp"
 
 namespace perfring {
 
@@ -22,9 +22,13 @@ std::string markdown_of(const Capture& capture) {
     if (const Hang* const hang = capture.hang()) {
         text += "- " + markdown_text(hang->text) + "\n";
     }
+    for (const RunProblem& problem : run_problems(capture)) {
+        text += join_text("- ", problem.title, ": ") + markdown_text(problem.text) + ". " +
+                advice_text(problem.advice) + "\n";
+    }
     for (const Hitch* const hitch : worst_hitches(capture, 3)) {
         text += join_text("- ", size_and_time(*hitch), ": ") + markdown_text(hitch->headline) +
-                (hitch->advice.empty() ? "" : ". " + advice_text(*hitch)) + "\n";
+                (hitch->advice.empty() ? "" : ". " + advice_text(hitch->advice)) + "\n";
         text += "  - " + markdown_text(hitch->text) + "\n";
     }
     if (!run.heap_growth.empty()) {

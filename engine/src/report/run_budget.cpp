@@ -1,5 +1,6 @@
 #include "report/run_budget.hpp"
 
+#include "analysis/stutter.hpp"
 #include "base/arithmetic.hpp"
 #include "base/text.hpp"
 #include "budget/words.hpp"
@@ -12,8 +13,12 @@
 namespace perfring::detail {
 namespace {
 
-enum class Source : std::uint8_t { frame, busy, gpu, span, counter, heap, tag, hitches };
-enum class Measure : std::uint8_t { time, count, bytes };
+enum class Source : std::uint8_t { frame, busy, gpu, span, counter, heap, tag, hitches, stutter };
+enum class Measure : std::uint8_t { time, count, bytes, stutter };
+
+constexpr bool is_of_hitches(Source source) noexcept {
+    return source == Source::hitches || source == Source::stutter;
+}
 
 struct Series {
     std::string_view name; ///< if it ends in a colon, a name from the game follows
@@ -24,7 +29,8 @@ struct Series {
 };
 
 constexpr std::string_view UNCOUNTED = "the game does not link perfring::heap";
-constexpr std::array<Series, 11> SERIES = {{
+constexpr std::string_view SAMPLED = "the log has only a sample of its frames";
+constexpr std::array<Series, 12> SERIES = {{
     {"frame", Source::frame, Measure::time, "every frame is a pause"},
     {"busy", Source::busy, Measure::time, "the log has no busy time"},
     {"gpu", Source::gpu, Measure::time, "no frame has a GPU time"},
@@ -39,7 +45,9 @@ constexpr std::array<Series, 11> SERIES = {{
     {"heap:game", Source::heap, Measure::bytes, UNCOUNTED,
      [](const HeapCounts& heap) { return std::optional(games_bytes(heap)); }},
     {"tag:", Source::tag, Measure::bytes, "no heap snapshot after the warm-up has that tag"},
-    {"hitches", Source::hitches, Measure::count, ""},
+    {"hitches", Source::hitches, Measure::count, SAMPLED},
+    {"stutter", Source::stutter, Measure::stutter,
+     "it has no play, or only a sample of its frames"},
 }};
 
 const Series* series_of(std::string_view name) noexcept {
@@ -54,8 +62,9 @@ std::optional<double> size_of_unit(Measure measure, std::string_view unit) noexc
     if (measure == Measure::time) {
         return ns_in_unit(unit);
     }
-    if (measure == Measure::count) {
-        return unit == "count" ? std::optional(1.0) : std::nullopt;
+    if (measure != Measure::bytes) {
+        return unit == (measure == Measure::count ? "count" : "ms/s") ? std::optional(1.0)
+                                                                      : std::nullopt;
     }
     constexpr std::array<std::string_view, 4> BYTES = {"B", "KB", "MB", "GB"};
     const auto power = std::ranges::find(BYTES, unit) - BYTES.begin();
@@ -77,11 +86,13 @@ public:
 private:
     [[nodiscard]] std::optional<double> value_of(const FrameRecord& frame) const noexcept;
     void fill_from_snapshots(Samples& samples, double unit) const;
+    void fill_from_hitches(Samples& samples) const;
 
     const Capture& capture_;
     Source source_;
     decltype(Series::of_heap) of_heap_;
     std::string_view name_;
+    std::uint64_t warmup_;
     std::span<const FrameRecord> frames_;
     std::uint64_t first_frame_ = 0; // after the warm-up, even if it is no longer in memory
     std::vector<std::uint32_t> paths_;
@@ -90,11 +101,11 @@ private:
 SeriesReader::SeriesReader(const Capture& capture, std::uint64_t warmup, const Series& series,
                            std::string_view name)
     : capture_(capture), source_(series.source), of_heap_(series.of_heap), name_(name),
-      frames_(capture.frames()) {
+      warmup_(warmup), frames_(capture.frames()) {
     const std::uint64_t gone = excess(capture.summary().frames, frames_.size());
     frames_ = frames_.subspan(std::min<std::uint64_t>(excess(warmup, gone), frames_.size()));
     first_frame_ = frames_.empty() ? 0 : excess(frames_.front().frame, excess(gone, warmup));
-    dropped = source_ == Source::tag || source_ == Source::hitches ? 0 : excess(gone, warmup);
+    dropped = source_ == Source::tag || is_of_hitches(source_) ? 0 : excess(gone, warmup);
     for (std::uint32_t path = 1; source_ == Source::span && path < capture.paths().size(); ++path) {
         if (capture.path_text(path) == name) {
             paths_.push_back(path);
@@ -146,15 +157,39 @@ void SeriesReader::fill_from_snapshots(Samples& samples, double unit) const {
     }
 }
 
+void SeriesReader::fill_from_hitches(Samples& samples) const {
+    const RunSummary& run = capture_.summary();
+    std::uint64_t count = run.hitches + run.slowdowns;
+    Stutter stutter = run.stutter;
+    // Each frame of the warm-up that is no longer in memory is taken to have been a typical one.
+    const std::uint64_t warmup_gone =
+        std::min(warmup_, excess(run.frames, capture_.frames().size()));
+    std::uint64_t warmup_ns = warmup_gone * run.frame.p50_ns.value_or(0);
+    for (const FrameRecord& frame :
+         capture_.frames().first(capture_.frames().size() - frames_.size())) {
+        const bool is_play = frame.status == FrameStatus::in_budget || is_over_budget(frame);
+        warmup_ns += is_play ? frame.times.frame_ns : 0;
+    }
+    for (const Hitch& hitch : capture_.hitches()) {
+        if (hitch.frame < first_frame_) {
+            count = excess(count, is_stutter(hitch) ? 1 : 0);
+            stutter.lost_ns = excess(stutter.lost_ns, stutter_ns(hitch));
+            warmup_ns = excess(warmup_ns, warmup_gone == 0 ? startup_ns(hitch) : 0);
+        }
+    }
+    stutter.play_ns = excess(stutter.play_ns, warmup_ns);
+    const std::optional<double> value =
+        source_ == Source::stutter ? stutter.ms_per_s() : static_cast<double>(count);
+    if (value && !capture_.details().sampled) {
+        samples.record(*value);
+    }
+}
+
 void SeriesReader::fill(Samples& samples, double unit) {
     if (source_ == Source::tag) {
         fill_from_snapshots(samples, unit);
-    } else if (source_ == Source::hitches) {
-        const auto early = std::ranges::count_if(capture_.hitches(), [&](const Hitch& hitch) {
-            return is_stutter(hitch) && hitch.frame < first_frame_;
-        });
-        const std::uint64_t all = capture_.summary().hitches + capture_.summary().slowdowns;
-        samples.record(static_cast<double>(excess(all, to_unsigned(early))));
+    } else if (is_of_hitches(source_)) {
+        fill_from_hitches(samples);
     } else {
         for (const FrameRecord& frame : frames_) {
             if (source_ == Source::span && !frame.has_detail) {
@@ -170,12 +205,12 @@ void SeriesReader::fill(Samples& samples, double unit) {
 } // namespace
 
 std::string series_error(const Budget& budget) {
-    constexpr std::array<std::string_view, 3> UNITS = {"ns, us, ms or s", "count",
-                                                       "B, KB, MB or GB"};
+    constexpr std::array<std::string_view, 4> UNITS = {"ns, us, ms or s", "count",
+                                                       "B, KB, MB or GB", "ms/s"};
     const Series* const series = series_of(budget.name);
     if (series == nullptr) {
         return "\"name\" is not frame, busy, gpu, span:PATH, allocs, allocs:frame-thread, "
-               "counter:NAME, heap, heap:game, tag:NAME or hitches";
+               "counter:NAME, heap, heap:game, tag:NAME, hitches or stutter";
     }
     const std::string units(UNITS[static_cast<std::size_t>(series->measure)]);
     return size_of_unit(series->measure, budget.unit) ? "" : "\"unit\" must be " + units;
@@ -183,7 +218,7 @@ std::string series_error(const Budget& budget) {
 
 bool is_timed(const Budget& budget) noexcept {
     const Series* const series = series_of(budget.name);
-    return ns_in_unit(budget.unit) || (series != nullptr && series->source == Source::hitches);
+    return ns_in_unit(budget.unit) || (series != nullptr && is_of_hitches(series->source));
 }
 
 bool is_same_workload(std::string_view a, std::string_view b) noexcept {

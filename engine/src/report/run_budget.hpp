@@ -11,7 +11,7 @@ namespace perfring::detail {
 
 /// What is wrong with the budget's name or unit. Empty if nothing is.
 std::string series_error(const Budget& budget);
-/// Whether the budget depends on the machine's speed, as a time or a count of hitches does.
+/// Whether the budget depends on the machine's speed, as times, hitches and stutter do.
 bool is_timed(const Budget& budget) noexcept;
 
 /// It ignores letter case.

@@ -3,6 +3,7 @@
 #include "base/arithmetic.hpp"
 #include "model/hitch_record.hpp"
 #include "report/figures.hpp"
+#include "report/smoothness.hpp"
 #include "trace/lines.hpp"
 #include "trace/vocabulary.hpp"
 
@@ -39,6 +40,40 @@ void write_hitch_object(Json& json, const Hitch& hitch) {
     json.close('}');
 }
 
+void write_seconds(Json& json, std::string_view key, std::uint64_t ns) {
+    json.field(key, static_cast<double>(ns) / NS_PER_SECOND);
+}
+
+void write_trend(Json& json, const Capture& capture, const Trend& trend) {
+    const RunProblem words = describe_trend(capture, trend);
+    write_text_or_null(json.open('{'), "suspect", capture.path_text(trend.path));
+    write_text_or_null(json, "function", trend.function);
+    write_ms(json, "from_ms", trend.from_ns);
+    write_ms(json, "to_ms", trend.to_ns);
+    write_seconds(json, "over_s", trend.over_ns);
+    write_text_or_null(json, "heap_tag", trend.heap ? trend.heap->name : "");
+    json.field("text", words.text).field("advice", words.advice).close('}');
+}
+
+void write_smoothness(Json& json, const Capture& capture) {
+    const RunSummary& run = capture.summary();
+    write_seconds(json, "duration_s", run.duration_ns);
+    json.key("stutter_ms_per_s").value_or_null(run.stutter.ms_per_s());
+    json.field("sampled", capture.details().sampled);
+    json.list("sections", run.sections, [&](const SectionSummary& section) {
+        if (!section.name.empty() && section.frame.count != 0) {
+            json.open('{').field("name", section.name).field("frames", section.frame.count);
+            write_stats(json, "frame_ms", section.frame);
+            json.key("stutter_ms_per_s").value_or_null(section.stutter.ms_per_s()).close('}');
+        }
+    });
+    json.list("trends", run.trends, [&](const Trend& trend) { write_trend(json, capture, trend); });
+    json.list("pacing", pacing_problems(run), [&](const RunProblem& problem) {
+        json.open('{').field("kind", problem.kind).field("text", problem.text);
+        json.field("advice", problem.advice).close('}');
+    });
+}
+
 } // namespace
 
 void write_run_fields(Json& json, const Capture& capture) {
@@ -66,6 +101,7 @@ void write_run_fields(Json& json, const Capture& capture) {
         json.key("hang").word("null");
     }
     write_text_or_null(json, "ended", name_of(capture.details().ended, ENDINGS));
+    write_smoothness(json, capture);
 }
 
 void write_suspects_field(Json& json, const SuspectTotals& suspects) {

@@ -4,8 +4,8 @@
 #include "report/figures.hpp"
 #include "report/games_heap.hpp"
 #include "report/headline.hpp"
+#include "report/smoothness.hpp"
 #include "report/text_table.hpp"
-#include "report/words.hpp"
 
 #include <ranges>
 
@@ -13,6 +13,27 @@ namespace perfring::detail {
 namespace {
 
 constexpr std::size_t MOST_ROWS = 10;
+
+std::string problems_section(const Capture& capture) {
+    std::string text;
+    for (const RunProblem& problem : run_problems(capture)) {
+        text += join_text("\n", problem.title, ": ", problem.text, "\n    ",
+                          advice_text(problem.advice), '\n');
+    }
+    return text;
+}
+
+std::string stutter_by_section(const RunSummary& run) {
+    TextTable table("rrrl", {"ms/s", "lost", "played", "section"});
+    for (const SectionSummary& section : run.sections) {
+        if (run.sections.size() > 1 && section.stutter.ms_per_s()) {
+            table.add(stutter_number(section.stutter), duration_text(section.stutter.lost_ns),
+                      duration_text(section.stutter.play_ns),
+                      Line(Printable{section_name(section)}));
+        }
+    }
+    return table.text_under("\nStutter by section\n");
+}
 
 std::string times_section(const Capture& capture) {
     TextTable table("lrrrrrl", {"ms", "count", "p50", "p95", "p99", "max"});
@@ -23,7 +44,9 @@ std::string times_section(const Capture& capture) {
                   stats.exact ? "" : "within 0.8%");
     }
     Line rates("  ", over_budget_text(capture));
-    write_rates(rates << "\n  ", capture.summary().frame);
+    if (!capture.details().sampled) {
+        write_rates(rates << "\n  ", capture.summary().frame);
+    }
     return "\n" + table.text() + "\n" + rates.c_str() + "\n";
 }
 
@@ -49,10 +72,10 @@ std::string paths_section(const Capture& capture) {
     const std::vector<PathSummary>& paths = capture.summary().paths;
     std::vector<std::uint32_t> order = paths_by_self_time(capture);
     std::erase_if(order, [&](std::uint32_t path) { return capture.paths()[path].idle; });
-    TextTable table("rrrrl", {"self", "frames", "calls", "max ms", "path"});
+    TextTable table("rrrrl", {"self", "frames", "calls", "max self ms", "path"});
     for (const std::uint32_t path : std::views::take(order, MOST_ROWS)) {
         table.add(duration_text(paths[path].self_ns), Word(Grouped{paths[path].frames}),
-                  Word(Grouped{paths[path].calls}), ms_text(paths[path].max_ns),
+                  Word(Grouped{paths[path].calls}), ms_text(paths[path].max_self_ns),
                   Line(Printable{capture.path_text(path)}));
     }
     return table.text_under("\nMost self time\n");
@@ -86,7 +109,8 @@ std::string text_report(const Capture& capture) {
         text += '\n' + hang_report(*hang);
     }
     if (capture.summary().frame.count != 0) {
-        text += times_section(capture) + hitch_sections(capture) + paths_section(capture) +
+        text += problems_section(capture) + stutter_by_section(capture.summary()) +
+                times_section(capture) + hitch_sections(capture) + paths_section(capture) +
                 heap_section(capture);
     }
     if (const std::uint64_t lost = total_lost(capture.summary().losses); lost != 0) {

@@ -110,8 +110,8 @@ void write_place(TextWriter& out, const Hitch& hitch) noexcept {
     }
 }
 
-std::string advice_text(const Hitch& hitch) {
-    return hitch.advice.empty() ? "" : join_text("Try: ", hitch.advice, '.');
+std::string advice_text(std::string_view advice) {
+    return advice.empty() ? "" : join_text("Try: ", advice, '.');
 }
 
 Word clock_text(std::uint64_t ns) noexcept {
@@ -131,7 +131,7 @@ std::string verdict_lines(const Hitch& hitch, std::string_view indent) {
     Line place;
     write_place(place, hitch);
     for (const std::string& line :
-         {std::string(place), advice_text(hitch), std::string(hitch.text)}) {
+         {std::string(place), advice_text(hitch.advice), std::string(hitch.text)}) {
         text += line.empty() ? "" : std::string(indent) + "    " + line + '\n';
     }
     return text;

@@ -35,6 +35,10 @@ std::string_view unqualified(std::string_view function) noexcept;
 std::string_view suspect_name(const Capture& capture, std::uint32_t path) noexcept;
 /// The same, except that the hitch's function or its rival comes first, if that is known.
 std::string_view suspect_name(const Capture& capture, const Hitch& hitch) noexcept;
+/// Its name, or words for the part of a run that comes before any section.
+constexpr std::string_view section_name(const SectionSummary& section) noexcept {
+    return section.name.empty() ? "(no section)" : section.name;
+}
 /// "update/ai", "(untracked): load_level", "(anywhere)" or "(no suspect)". It is not printable yet.
 std::string group_text(const Capture& capture, const HitchGroup& group);
 
@@ -45,7 +49,7 @@ void write_pattern(TextWriter& out, const HitchGroup& group) noexcept;
 /// "pack.cpp:51 · 52 of the 55 ms lost · level: caves". May write nothing.
 void write_place(TextWriter& out, const Hitch& hitch) noexcept;
 /// "Try: read it on a worker, or while loading.", or empty. It is printable.
-std::string advice_text(const Hitch& hitch);
+std::string advice_text(std::string_view advice);
 /// "1:20", for a time since the run began.
 Word clock_text(std::uint64_t ns) noexcept;
 /// "71 ms at 1:20"

@@ -221,14 +221,6 @@ std::string_view library_name(std::string_view module) noexcept {
     return is_version ? module.substr(0, dash) : module;
 }
 
-/// Whether it is a lambda or a destructor, or is in a header and so is probably called from many
-/// places.
-bool is_helper(const StackNode& node) noexcept {
-    return node.function == "operator()" || node.function.ends_with("lambda") ||
-           node.function.find('~') != std::string_view::npos || node.file.ends_with(".h") ||
-           node.file.ends_with(".hpp");
-}
-
 /// Of the game's three nearest callers, the first that is not a helper, or else the nearest.
 std::optional<StackNode> informative_caller(std::span<const StackNode> callers) {
     std::vector<StackNode> near;
@@ -315,6 +307,12 @@ void name_function(MergedStack& merged, const Branch& branch, const Branch& inne
 }
 
 } // namespace
+
+bool is_helper(const StackNode& node) noexcept {
+    return node.function == "operator()" || node.function.ends_with("lambda") ||
+           node.function.find('~') != std::string_view::npos || node.file.ends_with(".h") ||
+           node.file.ends_with(".hpp");
+}
 
 FunctionKey function_key(const Location& location) noexcept {
     const StackNode& node = location.node;

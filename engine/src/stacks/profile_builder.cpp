@@ -31,13 +31,9 @@ std::uint32_t ProfileBuilder::callee_of(std::uint32_t caller, const Location& lo
     return tree_[caller].first_callee = static_cast<std::uint32_t>(tree_.size() - 1);
 }
 
-void ProfileBuilder::forget_through(std::uint64_t frame_start_ns) noexcept {
-    dropped_through_ns_ = std::max(dropped_through_ns_, frame_start_ns);
-}
-
 void ProfileBuilder::drop_oldest(std::size_t count) noexcept {
     for (; count != 0; --count) {
-        forget_through(entries_.front().frame_start_ns);
+        dropped_through_ns_ = entries_.front().frame_start_ns;
         entries_.pop_front();
     }
 }
@@ -77,9 +73,7 @@ void ProfileBuilder::add(const Sample& sample) {
     for (const Location& location : without_noise(sample.flattened(true).locations)) {
         at = callee_of(at, location);
     }
-    entries_.insert(
-        std::ranges::upper_bound(entries_, sample.frame_start_ns, {}, &Entry::frame_start_ns),
-        {sample.frame_start_ns, sample.weight_ns, at});
+    entries_.push_back({sample.frame_start_ns, sample.weight_ns, at});
 }
 
 FunctionProfile ProfileBuilder::profile(std::uint64_t last_frame) const {

@@ -23,11 +23,10 @@ public:
     /// Any thread. The frame in progress.
     [[nodiscard]] std::uint64_t newest_frame() const noexcept { return newest_frame_; }
 
-    // These three are for one thread at a time.
+    // These two are for one thread at a time.
 
+    /// In order of time.
     void add(const Sample& sample);
-    /// Leaves out the frames that started by then, since some of their samples will never come.
-    void forget_through(std::uint64_t frame_start_ns) noexcept;
     /// Every sample of `last_frame` must have been added.
     [[nodiscard]] FunctionProfile profile(std::uint64_t last_frame) const;
 

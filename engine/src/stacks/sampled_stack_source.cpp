@@ -14,7 +14,7 @@ namespace {
 
 /// This many of the newest snapshots are kept, to show what is typical: 0.8 s of running.
 constexpr std::uint64_t HEALTHY_SNAPSHOTS = 192;
-/// Of older ones, one in this many is kept, in case someone looks at the profile.
+/// Of older ones, one in this many is unwound, for the profile and the trends.
 constexpr unsigned PROFILED_ONE_IN = 5;
 /// The resolver makes room in the queues this often.
 constexpr std::uint64_t TIDY_EVERY_NS = 150 * NS_PER_MS;
@@ -52,6 +52,7 @@ void SampledStackSource::watch(const Frame& frame) noexcept {
     }
     starts_ns_[frame.number % starts_ns_.size()] = frame.start_ns;
     profile_.begin_frame(frame.number, frame.start_ns);
+    section_.store(frame.section, std::memory_order_relaxed);
     recorder_->follow(frame.start_ns, frame.start_ns + frame.late_ns);
     watcher_.watch(frame);
 }
@@ -86,12 +87,19 @@ void SampledStackSource::take_answers(
     resolver_.wake();
 }
 
+void SampledStackSource::add_to_profiles(const Sample& sample) {
+    profile_.add(sample);
+    if (!sample.in_wait) {
+        functions_.add(sample.flattened(true).locations, sample.at_ns, sample.weight_ns);
+    }
+}
+
 void SampledStackSource::store_queued_snapshots() noexcept {
     const auto add = [&](const auto& message) {
         lost_ += os::try_allocating([&] { store_.add(message); }) ? 0 : 1;
     };
     const auto add_and_profile = [&](const Snapshot& snapshot) {
-        lost_ += os::try_allocating([&] { profile_.add(store_.add(snapshot)); }) ? 0 : 1;
+        lost_ += os::try_allocating([&] { add_to_profiles(store_.add(snapshot)); }) ? 0 : 1;
     };
     // Snapshots that arrive meanwhile are left for later, or this might never end.
     const auto drain = [&](MessageQueue<Snapshot>& queue, const auto& take) {
@@ -120,11 +128,7 @@ void SampledStackSource::drop_old_snapshots() noexcept {
         }
         Snapshot kept = snapshot;
         kept.weight_ns = std::exchange(skipped_, {}).ns;
-        const auto forget = [&](const Snapshot& old) {
-            profile_.forget_through(old.frame_start_ns);
-        };
-        while (!push_snapshot(thinned_, kept) && thinned_.pop(forget)) {
-        }
+        lost_ += os::try_allocating([&] { add_to_profiles(store_.resolve(kept)); }) ? 0 : 1;
     };
     while (has_too_many(recorded_) && !stopping_.load()) {
         recorded_.pop(drop);
@@ -139,11 +143,6 @@ void SampledStackSource::drop_old_snapshots() noexcept {
 
 void SampledStackSource::publish_profile() noexcept {
     const std::uint64_t last_frame = excess(profile_.newest_frame(), 1);
-    const auto add = [&](const Snapshot& snapshot) {
-        lost_ += os::try_allocating([&] { profile_.add(store_.resolve(snapshot)); }) ? 0 : 1;
-    };
-    while (!stopping_.load() && thinned_.pop(add)) {
-    }
     store_queued_snapshots();
     std::shared_ptr<const FunctionProfile> profile;
     if (os::try_allocating(
@@ -157,6 +156,33 @@ void SampledStackSource::update_profile(std::shared_ptr<const FunctionProfile>& 
     published_.is_wanted.store(true);
     if (const std::unique_lock lock(published_.mutex, std::try_to_lock); lock) {
         profile = published_.profile;
+    }
+}
+
+void SampledStackSource::publish_functions() noexcept {
+    const std::uint64_t now_ns = os::steady_ns();
+    static_cast<void>(os::try_allocating([&] {
+        functions_.mark({now_ns, profile_.newest_frame(), section_.load()});
+        if (now_ns - functions_published_ns_ >= NS_PER_SECOND) {
+            functions_published_ns_ = now_ns;
+            const Trends trends = functions_.trends();
+            std::vector<FunctionTime> times = functions_.times();
+            const std::scoped_lock lock(published_.mutex);
+            published_.trends = trends;
+            published_.function_times.swap(times);
+        }
+    }));
+}
+
+void SampledStackSource::update_trends(Trends& trends) noexcept {
+    if (const std::unique_lock lock(published_.mutex, std::try_to_lock); lock) {
+        trends = published_.trends;
+    }
+}
+
+void SampledStackSource::update_function_times(std::vector<FunctionTime>& times) {
+    if (const std::unique_lock lock(published_.mutex, std::try_to_lock); lock) {
+        times = published_.function_times;
     }
 }
 
@@ -216,6 +242,7 @@ void SampledStackSource::run_resolver(os::Worker::Control& control) noexcept {
             publish_profile();
         }
         is_hurried_.exchange(false) ? store_queued_snapshots() : drop_old_snapshots();
+        publish_functions();
         resolver_cpu_ns_.store(os::thread_cpu_ns().value_or(0));
     }
 }

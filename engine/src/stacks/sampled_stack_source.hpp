@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stacks/frame_watcher.hpp"
+#include "stacks/function_watch.hpp"
 #include "stacks/hitch_explainer.hpp"
 #include "stacks/profile_builder.hpp"
 #include "stacks/sample_store.hpp"
@@ -16,7 +17,8 @@ namespace perfring::detail::stacks {
 /// thread turns snapshots into samples, and answers.
 ///
 /// Unwinding is slow, so the snapshots of healthy frames wait in their queue. Most are thrown away
-/// unread, unless a hitch comes soon after or someone is looking at the profile.
+/// unread, unless a hitch comes soon after or someone is looking at the profile. The rest show
+/// where the run's time goes, and whether that is rising.
 class SampledStackSource final : public StackSource {
 public:
     /// Makes one and starts its threads.
@@ -39,6 +41,8 @@ public:
         return recorder_->cpu_ns() + watcher_.cpu_ns() + resolver_cpu_ns_.load();
     }
     void update_profile(std::shared_ptr<const FunctionProfile>& profile) noexcept override;
+    void update_trends(Trends& trends) noexcept override;
+    void update_function_times(std::vector<FunctionTime>& times) override;
     void add_stacks(Hang& hang) override;
 
     /// Of the frame thread, running or blocked.
@@ -53,7 +57,9 @@ private:
     };
     static constexpr std::size_t WORDS_PER_KIB = Sightings::WORDS_PER_KIB;
 
-    /// These four need the lock.
+    /// These six need the lock.
+    void add_to_profiles(const Sample& sample);
+    void publish_functions() noexcept;
     void store_queued_snapshots() noexcept;
     void drop_old_snapshots() noexcept;
     void publish_profile() noexcept;
@@ -69,6 +75,7 @@ private:
     MessageQueue<StackAnswer> answers_{256 * WORDS_PER_KIB};
     std::atomic<bool> stopping_ = false;
     std::atomic<bool> is_hurried_ = false;
+    std::atomic<std::uint32_t> section_ = 0;
     std::atomic<std::uint64_t> lost_ = 0;
     std::atomic<std::uint64_t> resolver_cpu_ns_ = 0;
     /// Of recent frames, by number, and 0 once known to be a hitch. Only the frame thread uses it.
@@ -77,7 +84,8 @@ private:
     std::mutex mutex_; // guards what add_stacks() shares with the resolver thread
     SampleStore store_;
     ProfileBuilder profile_;
-    MessageQueue<Snapshot> thinned_{1024 * WORDS_PER_KIB}; // older ones, not yet in the profile
+    FunctionWatch functions_;
+    std::uint64_t functions_published_ns_ = 0;
     struct {
         unsigned count = 0;
         std::uint64_t ns = 0;
@@ -87,6 +95,8 @@ private:
     struct {
         std::mutex mutex;
         std::shared_ptr<const FunctionProfile> profile = std::make_shared<FunctionProfile>();
+        Trends trends;
+        std::vector<FunctionTime> function_times;
         std::atomic<bool> is_wanted = false;
     } published_;
 

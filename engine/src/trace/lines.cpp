@@ -184,6 +184,10 @@ void write_latencies(std::string& out, std::span<const LatencySummary> latencies
     }
 }
 
+void write_trends(std::string& out, std::span<const Trend> trends) {
+    write_line(out, LineKind::trends, [&](auto& io) { schema::trends_line(io, trends); });
+}
+
 void write_summary(std::string& out, const RunSummary& summary, RunEnding ended) {
     write_line(out, LineKind::summary, [&](auto& io) { schema::summary_line(io, summary, ended); });
 }

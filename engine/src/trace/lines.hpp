@@ -27,6 +27,8 @@ void write_resumed(std::string& out, std::uint64_t frame);
 void write_snapshot(std::string& out, const HeapSnapshot& snapshot);
 void write_diff(std::string& out, const HeapDiff& diff);
 void write_latencies(std::string& out, std::span<const LatencySummary> latencies);
+/// It replaces any earlier such line.
+void write_trends(std::string& out, std::span<const Trend> trends);
 /// Pass `ended` when saving a loaded trace again, to keep how the original run ended.
 void write_summary(std::string& out, const RunSummary& summary, RunEnding ended = {});
 

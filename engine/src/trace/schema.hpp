@@ -52,10 +52,10 @@ concept Is = std::same_as<const Type, const Record>;
 // clang-format off
 enum class LineKind : std::uint8_t {
     frame, header, display, path, thread, section, hitch, verdict, hang, resumed, snapshot, diff,
-    stats, summary, unknown};
-inline constexpr std::array<std::string_view, 14> LINE_KINDS = {
+    stats, summary, trends, unknown};
+inline constexpr std::array<std::string_view, 15> LINE_KINDS = {
     "frame", "header", "display", "path", "thread", "section", "hitch", "verdict", "hang",
-    "resumed", "snapshot", "diff", "stats", "summary"};
+    "resumed", "snapshot", "diff", "stats", "summary", "trends"};
 
 /// The names that an enum's values are written as.
 constexpr const auto& names_of(TraceDetail) { return DETAILS; }
@@ -191,6 +191,38 @@ void fields(auto& io, Is<HeapGrowth> auto& growth) {
     io.field("over_ns", growth.over_ns);
 }
 
+void fields(auto& io, Is<Stutter> auto& stutter) {
+    io.field("lost_ns", stutter.lost_ns);
+    io.field("play_ns", stutter.play_ns);
+}
+
+void fields(auto& io, Is<Trend> auto& trend) {
+    io.field("path", trend.path, OMIT_ZERO | PATH_ID);
+    io.field("function", trend.function, OMIT_ZERO);
+    io.field("file", trend.file, OMIT_ZERO);
+    io.field("line", trend.line, OMIT_ZERO);
+    io.field("from_ns", trend.from_ns);
+    io.field("to_ns", trend.to_ns);
+    io.field("over_ns", trend.over_ns);
+    io.field("heap_growth", trend.heap);
+}
+
+void fields(auto& io, Is<Beat> auto& beat) {
+    io.field("cap_fps", beat.cap_fps);
+    io.field("refresh_hz", beat.refresh_hz);
+    io.field("certain", beat.is_certain);
+}
+
+void fields(auto& io, Is<Judder> auto& judder) {
+    io.field("frames", judder.frames);
+    io.field("of_frames", judder.of_frames);
+}
+
+void fields(auto& io, Is<FunctionTime> auto& time) {
+    io.field("function", time.function);
+    io.field("ns_per_frame", time.ns_per_frame);
+}
+
 void fields(auto& io, Is<TimeStats> auto& stats) {
     io.field("count", stats.count);
     io.field("total_ns", stats.total_ns);
@@ -227,6 +259,7 @@ void fields(auto& io, Is<SectionSummary> auto& section) {
     io.field("expect_slow", section.expect_slow);
     io.field("frame_time", section.frame);
     io.field("over_budget", section.over_budget);
+    io.field("stutter", section.stutter);
 }
 
 /// `path` is the index of `total` in RunSummary::paths. Paths that never ran are not written.
@@ -238,6 +271,7 @@ void path_total_fields(auto& io, auto& path, Is<PathSummary> auto& total) {
     io.field("self_ns", total.self_ns);
     io.field("max_ns", total.max_ns);
     io.field("allocs", total.allocs);
+    io.field("max_self_ns", total.max_self_ns);
 }
 
 void fields(auto& io, Is<Losses> auto& losses) {
@@ -269,6 +303,7 @@ void header_line(auto& io, Is<RunDetails> auto& details, Is<std::string_view> au
         compiled.field("flags", details.flags);
     });
     io.field("no_busy_time", details.measures_busy, NEGATED | OMIT_ZERO);
+    io.field("sampled", details.sampled, OMIT_ZERO);
     io.object("machine", [&](auto& machine) {
         machine.field("cpu", details.cpu);
         machine.field("cores", details.cores);
@@ -328,6 +363,7 @@ void frame_line(auto& io, Is<FrameRecord> auto& frame, auto& is_context) {
     io.by_name("counters", frame.counters, &CounterValue::value, OMIT_ZERO);
     io.field("marks", frame.marks, OMIT_ZERO);
     io.field("gpu_passes", frame.gpu_passes, OMIT_ZERO);
+    io.field("animation_error_ns", frame.animation_error_ns);
 }
 
 /// The part of a hitch that `perfring report --json` has too.
@@ -368,6 +404,7 @@ void hitch_line(auto& io, Is<Hitch> auto& hitch) {
     io.field_if("explained_frame", hitch.explained_frame, is_later_frame);
     io.field("function_ns", hitch.function_ns, OMIT_ZERO);
     hitch_finding_fields(io, hitch);
+    io.field("section", hitch.section, OMIT_ZERO | SECTION_ID);
 }
 
 /// The part of a hang that `perfring report --json` has too.
@@ -404,6 +441,10 @@ void stats_line(auto& io, auto& latencies) {
     io.field("stats", latencies);
 }
 
+void trends_line(auto& io, auto& trends) {
+    io.field("trends", trends);
+}
+
 void summary_line(auto& io, Is<RunSummary> auto& summary, Is<RunEnding> auto& ended) {
     io.field("frames", summary.frames);
     io.field("ended", ended, OMIT_ZERO);
@@ -420,6 +461,12 @@ void summary_line(auto& io, Is<RunSummary> auto& summary, Is<RunEnding> auto& en
     io.field("sections", summary.sections);
     io.field("path_totals", summary.paths);
     io.field("losses", summary.losses);
+    io.field_or("duration_ns", summary.duration_ns, summary.frame.total_ns);
+    io.field("stutter", summary.stutter);
+    io.field("trends", summary.trends, OMIT_ZERO);
+    io.field("beat", summary.beat);
+    io.field("judder", summary.judder);
+    io.field("functions", summary.functions, OMIT_ZERO);
 }
 
 } // namespace perfring::detail::schema

@@ -95,6 +95,8 @@ void TraceStream::take(const TraceMessage& message) {
         write_hitch(text_, hitch->hitch, hitch->amends);
     } else if (const auto* heap = std::get_if<HeapMessage>(&message)) {
         early_snapshots_.push_back(snapshot_of(*heap));
+    } else if (const auto* trends = std::get_if<TrendsMessage>(&message)) {
+        write_trends(text_, trends->trends);
     } else if (const auto* path = std::get_if<PathMessage>(&message)) {
         write_path(text_, path->id, path->path);
     } else if (const auto* thread = std::get_if<ThreadMessage>(&message)) {

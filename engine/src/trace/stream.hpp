@@ -49,8 +49,11 @@ struct HitchMessage {
     Hitch hitch;
     bool amends; ///< it has been written before, when less was known
 };
+struct TrendsMessage {
+    std::span<const Trend> trends; ///< in the queue
+};
 using TraceMessage = std::variant<PathMessage, ThreadMessage, SectionMessage, DisplayMessage,
-                                  HeapMessage, FrameRecord, HitchMessage>;
+                                  HeapMessage, FrameRecord, HitchMessage, TrendsMessage>;
 
 /// The task that turns messages into lines, and the only one that touches the trace's file. A
 /// TraceSink fills its queue, and runs it on a Worker.

@@ -193,7 +193,7 @@ void measure_views() {
     for (const auto& [name, x] :
          {std::pair("Hitches", 50.0F), {"Spans", 110.0F}, {"Heap", 245.0F}}) {
         for (const bool down : {false, true, false}) {
-            perfring::detail::feed_position(ImGui::GetIO(), {x, 170});
+            perfring::detail::feed_position(ImGui::GetIO(), {x, 187});
             perfring::detail::feed_button(ImGui::GetIO(), 0, down);
             draw_for_half_a_second(profiler, panel);
         }

@@ -80,7 +80,7 @@ TEST_CASE("a stall in a run's first 20 frames is start-up, and is listed apart")
     const RunSummary& summary = rig.capture.summary();
     CHECK(std::tuple(summary.startup_hitches, summary.hitches, calls) == std::tuple(1U, 0U, 0));
     CHECK(summary.hitch_groups.empty());
-    CHECK(has(markdown_of(rig.capture), "No hitches in 940 ms; 1 at start-up left out"));
+    CHECK(has(markdown_of(rig.capture), "no hitches in 940 ms; 1 at start-up left out"));
 }
 
 TEST_CASE("a hitch is over budget and 1.4 times typical once there are 20 frames") {

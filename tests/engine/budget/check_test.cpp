@@ -117,3 +117,26 @@ TEST_CASE("frames that have left the ring count as dropped") {
         detail::check_run({"frame", Metric::max, "ms"}, rig.settled(), {.warmup = 15}).result;
     CHECK((result.count == 10 && result.dropped == 25));
 }
+
+TEST_CASE("a budget for stutter weighs hitches by the time that they lose") {
+    const auto stutter_of = [](int hitches, double hitch_ms, std::uint64_t warmup = 0) {
+        Rig rig({.budget_ms = 16});
+        for (int hitch = 0; hitch < hitches; ++hitch) {
+            rig.frames(49, 16);
+            rig.frames(1, hitch_ms);
+        }
+        rig.frames(600 - 50 * hitches, 16);
+        return detail::check_run({"stutter", Metric::max, "ms/s", 30}, rig.settled(),
+                                 {.warmup = warmup})
+            .result;
+    };
+    // 9 × 24 ms in 9.816 s, and 5 × 334 ms in 11.27 s.
+    CHECK(must(stutter_of(9, 40).after) == Approx(22.004890));
+    CHECK(stutter_of(9, 40));
+    CHECK(must(stutter_of(5, 350).after) == Approx(148.181012));
+    CHECK_FALSE(stutter_of(5, 350));
+    // The first 100 frames have two of the hitches, which leaves 3 × 334 ms in 9.002 s.
+    CHECK(must(stutter_of(5, 350, 100).after) == Approx(111.308598));
+    CHECK(has(detail::series_error({"stutter", Metric::max, "ms"}), "must be ms/s"));
+    CHECK(detail::is_timed({"stutter", Metric::max, "ms/s"}));
+}

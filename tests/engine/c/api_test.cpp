@@ -82,3 +82,17 @@ TEST_CASE("a C game's text reaches its verdict") {
     });
     CHECK(rig.only_hitch().detail == "wall.png");
 }
+
+TEST_CASE("C gives the game's time") {
+    perfring_profiler* const profiler = perfring_create(nullptr);
+    for (const double seconds : {5.0, 7.0}) {
+        perfring_begin_frame(profiler);
+        perfring_set_game_time(profiler, seconds);
+        perfring_end_frame(profiler);
+    }
+    const FrameRecord frame = profiler->inner.ring()[1];
+    CHECK(frame.animation_error_ns ==
+          2'000'000'000 - static_cast<std::int64_t>(frame.times.frame_ns));
+    perfring_set_game_time(nullptr, 1);
+    perfring_destroy(profiler);
+}

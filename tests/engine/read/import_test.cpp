@@ -1,81 +1,8 @@
-#include <perfring/read.hpp>
+#include "saved_text.hpp"
 
-#include "support/rig.hpp"
-#include "support/scratch.hpp"
-
-#include <zlib.h>
-
-#include <sstream>
 #include <tuple>
 
 namespace {
-
-using Times = std::vector<std::uint64_t>;
-
-ReadResult read_text(const std::string& text, const ReadOptions& options = {}) {
-    return read_file(Scratch().with(text), options);
-}
-
-Times times_of(const ReadResult& result) {
-    INFO(result.error);
-    CHECK(result.error.empty());
-    Times times;
-    for (const FrameRecord& frame : result.capture.frames()) {
-        times.push_back(frame.times.frame_ns);
-    }
-    return times;
-}
-
-std::string replaced(const std::string& text, char from, std::string_view to) {
-    std::string result;
-    for (const char letter : text) {
-        result += letter == from ? to : std::string_view(&letter, 1);
-    }
-    return result;
-}
-
-std::string gzipped(const std::string& text) {
-    const Scratch scratch;
-    gzFile file = gzopen(scratch.path().c_str(), "wb1");
-    gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
-    gzclose(file);
-    return (std::ostringstream() << std::ifstream(scratch.path(), std::ios::binary).rdbuf()).str();
-}
-
-std::string utf16(std::u16string_view text, bool big_endian = false) {
-    std::string bytes;
-    for (const char16_t unit : text) {
-        const auto low = static_cast<char>(unit);
-        const auto high = static_cast<char>(unit >> 8U);
-        bytes.append({big_endian ? high : low, big_endian ? low : high});
-    }
-    return bytes;
-}
-
-/// An ASCII file as people and their programs save it.
-Strings ways_to_save(std::string text, bool is_table) {
-    text.erase(0, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-    const std::u16string wide = u'\uFEFF' + std::u16string(text.begin(), text.end());
-    std::string upper;
-    for (const char letter : text) {
-        upper += static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-    }
-    Strings ways = {text,
-                    "\xEF\xBB\xBF" + text,
-                    utf16(wide),
-                    utf16(wide, true),
-                    gzipped(utf16(wide)),
-                    gzipped(text),
-                    replaced(text, '\n', "\r\n"),
-                    replaced(text, '\n', "\n\n")};
-    if (is_table) {
-        ways.insert(ways.end(),
-                    {replaced(replaced(text, ',', ";"), '.', ","), replaced(text, ',', "\t"),
-                     replaced(text, ',', " , "), replaced(text, '\n', "\r"), upper,
-                     "Playtest 12, second run\n\n" + text, replaced(text, '\n', "\n,,,\n")});
-    }
-    return ways;
-}
 
 const char* const PRESENTMON =
     "Application,ProcessID,SwapChainAddress,MsBetweenPresents,MsGPUBusy\n"
@@ -221,6 +148,13 @@ TEST_CASE("a table that could be misread is refused with the cause") {
         timestamps += std::to_string(5 + frame * 16) + "\n";
     }
     const auto [text, cause] = GENERATE_COPY(table<std::string, std::string>({
+        {"Score\n16\n17\n", "its heading is \"Score\", so it has no frame times"},
+        {"Frame,Load\n7,16\n3,17\n", "its headings are \"Frame\", \"Load\", so"},
+        {"My sensors\nWhen;Fan;Volts\n1;900;1,2\n",
+         "its headings are \"When\", \"Fan\", \"Volts\", so"},
+        {"Date,Time,Framerate [FPS],Frame Time [ms]\n1.3.2026,10:00:00,60,16.7\n",
+         "a monitor's log that perfring does not know"},
+        {"Frame,Time (ms)\n1,16\n2,17\n3,16\n", "but they fall"},
         {"FPS\n144\n143\n", "a rate cannot show a hitch"},
         {timestamps, "only rise"},
         {"frame_us\n\"16,667\"\n\"16,702\"\n", "may set off thousands"},
@@ -249,57 +183,4 @@ TEST_CASE("a gzipped Chrome trace that is cut short gives what came before") {
     const std::string whole = gzipped(text);
     const ReadResult result = read_text(whole.substr(0, whole.size() / 2));
     CHECK((has(result.error, "cut short") && result.capture.summary().frames > 500));
-}
-
-// PERFRING_SAMPLES names a folder of real logs, which the project may not redistribute.
-TEST_CASE("real logs give their known figures however they were saved") {
-    const char* const folder = std::getenv("PERFRING_SAMPLES");
-    if (folder == nullptr) {
-        WARN("skipped: PERFRING_SAMPLES is not set");
-        return;
-    }
-    struct Known {
-        std::string file;
-        ReadOptions options;
-        std::uint64_t frames;
-        std::array<double, 4> figures_ms;
-    };
-    const ReadOptions compositor{.process = "dwm.exe"};
-    for (const Known& known : std::vector<Known>{
-             {"presentmon-1.csv", compositor, 199, {16.675, 33.606, 285.850, 418.093}},
-             {"presentmon-2.0.csv", compositor, 197, {16.678, 33.507, 285.911, 440.020}},
-             {"presentmon-2.3.csv", compositor, 197, {16.675, 33.528, 285.850, 418.093}},
-             {"capframex.csv", {}, 7285, {3.428, 3.782, 3.860, 8.211}},
-             {"mangohud-sampled.csv", {}, 284, {16.675, 16.999, 18.496, 20.542}},
-             {"mangohud-doom.csv", {}, 334, {28.549, 31.342, 89.547, 104.145}},
-             {"chrome-hazel.json",
-              {.frame_span = "Sandbox2D::OnUpdate"},
-              347,
-              {14.732, 22.043, 23.591, 89.046}}}) {
-        INFO(known.file);
-        const std::string text =
-            (std::ostringstream() << std::ifstream(folder + ("/" + known.file)).rdbuf()).str();
-        for (const std::string& saved :
-             ways_to_save(replaced(text, '\r', ""), known.file.ends_with(".csv"))) {
-            const ReadResult result = read_text(saved, known.options);
-            const TimeStats& stats = result.capture.summary().frame;
-            REQUIRE(times_of(result).size() == known.frames);
-            const std::array figures = {stats.p50_ns, stats.p95_ns, stats.p99_ns, stats.max_ns};
-            for (std::size_t index = 0; index < figures.size(); ++index) {
-                CHECK(detail::to_ms(must(figures[index])) ==
-                      Approx(known.figures_ms[index]).margin(0.00051).epsilon(0));
-            }
-            if (known.file.starts_with("mangohud")) {
-                Times rows;
-                for (const Hitch& hitch : result.capture.hitches()) {
-                    if (hitch.kind != HitchKind::startup) {
-                        rows.push_back(hitch.frame);
-                    }
-                }
-                const bool sampled = known.file == "mangohud-sampled.csv";
-                CHECK(rows == (sampled ? Times{} : Times{104, 139, 174, 209, 244, 264, 279, 314}));
-                CHECK(result.warnings.size() == (sampled ? 1 : 0));
-            }
-        }
-    }
 }

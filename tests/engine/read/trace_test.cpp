@@ -2,6 +2,7 @@
 
 #include "report/exports.hpp"
 #include "report/text_report.hpp"
+#include "support/gained_keys.hpp"
 #include "support/rig.hpp"
 #include "support/scratch.hpp"
 #include "trace/lines.hpp"
@@ -50,7 +51,7 @@ TEST_CASE("the version 1 fixture opens whole") {
     CHECK(result.error.empty());
     CHECK(result.warnings.empty());
     const std::string text = fixture_text();
-    std::istringstream again(described(result.capture, true));
+    std::istringstream again(without_gained_keys(described(result.capture, true)));
     int lines = 0;
     for (std::string line; std::getline(again, line); ++lines) {
         INFO(line);
@@ -160,9 +161,13 @@ TEST_CASE("a run that is saved from memory has the same figures, verdicts and fr
 TEST_CASE("the version 1 fixture that was saved from memory opens whole") {
     const std::string path = TRACE_FIXTURES "/version-1-memory.jsonl";
     const Capture run = read_file(path).capture;
-    CHECK(trace_of(run) == (std::ostringstream() << std::ifstream(path).rdbuf()).str());
+    CHECK(without_gained_keys(trace_of(run)) ==
+          (std::ostringstream() << std::ifstream(path).rdbuf()).str());
     CHECK((run.summary().frames == 40 && run.frames().size() == 3 && run.details().gpu == "GPU"));
     CHECK(run.hitches()[0].frames.size() == 5);
+    // Its summary has no stutter, but has what that is worked out from.
+    CHECK(run.summary().stutter.lost_ns == run.hitches()[0].lost_ns);
+    CHECK(run.summary().stutter.play_ns == run.summary().frame.total_ns);
 }
 
 TEST_CASE("a named Stats is in a streamed trace and in a saved one") {

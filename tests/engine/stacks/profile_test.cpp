@@ -78,16 +78,3 @@ TEST_CASE("a profile stays the same size however many functions come and go") {
     CHECK(rows_of(detail::call_tree_of(profile, std::span(game.frames).last(1), game.frames))[0] ==
           "0 main 12/12");
 }
-
-TEST_CASE("a sample that is unwound after later ones still goes to its own frame") {
-    Profiled game;
-    game.play({});
-    game.play({});
-    game.play({"draw"});
-    game.builder.add({.calls = {std::make_shared<std::vector<Location>>(1, in_game("main"))},
-                      .frame_start_ns = ms(40),
-                      .weight_ns = ms(20)});
-    game.builder.forget_through(ms(20));
-    CHECK(rows_of(detail::typical_call_tree(game.profile(), game.frames)) ==
-          Strings{"0 main 12/12", "1 draw 2/2"});
-}

@@ -1,3 +1,4 @@
+#include "support/gained_keys.hpp"
 #include "support/rig.hpp"
 #include "support/scratch.hpp"
 #include "support/worker.hpp"
@@ -76,11 +77,7 @@ Strings body_of(const std::string& path) {
     REQUIRE(lines.size() > 30);
     lines.erase(lines.begin());
     for (std::string& line : lines) {
-        line = line.substr(0, line.find(",\"line\":"));
-        // Since the fixture was made, a hitch and a group have gained keys.
-        for (const std::string_view gained : {R"(,"origin":"game")", R"(,"confidence":"high")"}) {
-            line.erase(std::min(line.find(gained), line.size()), gained.size());
-        }
+        line = without_gained_keys(line.substr(0, line.find(",\"line\":")));
     }
     return lines;
 }

@@ -1,7 +1,5 @@
 #include "bench/compare/comparison.hpp"
 
-#include <perfring/percentile.hpp>
-
 #include "report/words.hpp"
 
 #include <algorithm>
@@ -13,87 +11,8 @@ namespace perfring {
 namespace detail {
 namespace {
 
-using Runs = std::vector<RunDigest>;
-
-constexpr std::size_t BLOCKS = 10;
-/// Blocks of one run cannot show run-to-run noise, so only a change past this is believed.
-constexpr double SINGLE_RUN_PERCENT = 10;
-constexpr std::size_t MOST_CHANGES = 5;
-
-Moments figures_of(const Runs& runs, const FrameMetric& metric) {
-    Moments figures;
-    for (const RunDigest& run : runs) {
-        if (const std::optional<double> ms = run.figure(metric)) {
-            figures.add(*ms);
-        }
-    }
-    return figures;
-}
-
-/// One length for both sides, since the slowest of many frames is slower than that of a few.
-std::size_t block_length(const Sides& sides, const FrameMetric& metric) {
-    std::size_t shortest = SIZE_MAX;
-    for (const Runs* const runs : {&sides.before, &sides.after}) {
-        for (const RunDigest& run : *runs) {
-            shortest = std::min(shortest, run.times_ms(metric).size());
-        }
-    }
-    return std::max({shortest / BLOCKS, metric.least_frames(), MIN_PERCENTILE_SAMPLES});
-}
-
-Moments blocks_of(const Runs& runs, const FrameMetric& metric, std::size_t length) {
-    Moments figures;
-    for (const RunDigest& run : runs) {
-        for (std::span<const double> rest = run.times_ms(metric); rest.size() >= length;
-             rest = rest.subspan(length)) {
-            figures.add(metric.of(rest.first(length)).value_or(0));
-        }
-    }
-    return figures;
-}
-
-std::vector<NamedChange> changes_of(const Sides& sides, RunDigest::ByName RunDigest::* table) {
-    std::set<std::string> names;
-    for (const Runs* const runs : {&sides.before, &sides.after}) {
-        for (const RunDigest& run : *runs) {
-            for (const auto& [name, value] : run.*table) {
-                names.insert(name);
-            }
-        }
-    }
-    std::vector<NamedChange> changes;
-    for (const std::string& name : names) {
-        const auto values_of = [&](const Runs& runs) {
-            Moments values;
-            for (const RunDigest& run : runs) {
-                values.add((run.*table).contains(name) ? (run.*table).at(name) : 0);
-            }
-            return values;
-        };
-        const Moments before = values_of(sides.before);
-        const Moments after = values_of(sides.after);
-        changes.push_back({name, before.mean, after.mean, welch_interval(after, before)});
-    }
-    std::ranges::stable_sort(changes, std::greater{}, [](const NamedChange& named) {
-        return std::abs(named.after - named.before);
-    });
-    return changes;
-}
-
-/// Empty unless every run measured them, since a log that has no spans is not an improvement.
-std::vector<NamedChange> largest_changes(const Sides& sides, RunDigest::ByName RunDigest::* table,
-                                         double least) {
-    const auto lacks = [&](const RunDigest& run) { return (run.*table).empty(); };
-    if (std::ranges::any_of(sides.before, lacks) || std::ranges::any_of(sides.after, lacks)) {
-        return {};
-    }
-    std::vector<NamedChange> changes = changes_of(sides, table);
-    std::erase_if(changes, [&](const NamedChange& named) {
-        return std::abs(named.after - named.before) < least;
-    });
-    changes.resize(std::min(changes.size(), MOST_CHANGES));
-    return changes;
-}
+/// The chance of calling equal builds different. Two figures that are both judged share it.
+constexpr double FALSE_VERDICT_CHANCE = 0.05;
 
 /// What should be the same in every run, each under the plural that a warning calls it by.
 std::vector<std::pair<std::string_view, std::string>> conditions_of(const RunDetails& run) {
@@ -131,88 +50,139 @@ std::vector<std::string> warnings_of(const Sides& sides) {
     return warnings;
 }
 
-} // namespace
-
-MetricChange compare_metric(const Sides& sides, const FrameMetric& metric,
-                            std::span<const Horizon> horizons) {
-    const Moments before = figures_of(sides.before, metric);
-    const Moments after = figures_of(sides.after, metric);
-    MetricChange change{.metric = metric,
-                        .before_ms = before.n > 0 ? std::optional(before.mean) : std::nullopt,
-                        .after_ms = after.n > 0 ? std::optional(after.mean) : std::nullopt,
-                        .difference = difference_of(after, before, horizons),
-                        .from_blocks = std::min(before.n, after.n) == 1};
-    if (change.from_blocks) {
-        const std::size_t length = block_length(sides, metric);
-        Difference& blocks = change.difference =
-            difference_of(blocks_of(sides.after, metric, length),
-                          blocks_of(sides.before, metric, length), horizons);
-        const Interval percent = blocks.percent.value_or(Interval{});
-        const bool is_clear = (blocks.verdict == Verdict::slower &&
-                               percent.low > SINGLE_RUN_PERCENT && after.mean > before.mean) ||
-                              (blocks.verdict == Verdict::faster &&
-                               percent.high < -SINGLE_RUN_PERCENT && after.mean < before.mean);
-        blocks.verdict = is_clear ? blocks.verdict : Verdict::unsure;
-        blocks.resolved &= is_clear;
-    }
-    change.difference.a = "after";
-    change.difference.b = "before";
-    return change;
+std::size_t runs_without(const Runs& runs, const RunMetric& metric) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(runs, [&](const RunDigest& run) { return !run.figure(metric); }));
 }
 
-Comparison::Comparison(const Sides& sides, const FrameMetric& metric,
+bool is_a_change(Verdict verdict) noexcept {
+    return verdict == Verdict::slower || verdict == Verdict::faster;
+}
+
+Verdict verdict_on_both(Verdict a, Verdict b) noexcept {
+    for (const Verdict decisive : {Verdict::slower, Verdict::faster, Verdict::unsure}) {
+        if (a == decisive || b == decisive) {
+            return decisive;
+        }
+    }
+    return Verdict::same;
+}
+
+} // namespace
+
+std::optional<RunMetric> parse_chosen_metric(std::string_view text) {
+    return text.empty() ? std::nullopt : std::optional(RunMetric::parse(text));
+}
+
+Comparison::Comparison(const Sides& sides, const std::optional<RunMetric>& metric,
                        std::span<const Horizon> horizons)
     : runs_before(sides.before.size()), runs_after(sides.after.size()),
-      judged(compare_metric(sides, metric, horizons)),
-      spans(largest_changes(sides, &RunDigest::span_ms, 0.005)),
+      judges_both(!metric && runs_without(sides.before, STUTTER_METRIC) < runs_before &&
+                  runs_without(sides.after, STUTTER_METRIC) < runs_after),
+      groups(group_changes(sides)), spans(largest_changes(sides, &RunDigest::span_ms, 0.005)),
+      functions(largest_changes(sides, &RunDigest::function_ms, 0.05)),
       tag_bytes(largest_changes(sides, &RunDigest::tag_bytes, 1024)),
       tag_allocs(largest_changes(sides, &RunDigest::tag_allocs, 0.5)),
       hitches(changes_of(sides, &RunDigest::hitches)), warnings(warnings_of(sides)) {
+    const double chance = FALSE_VERDICT_CHANCE / (judges_both ? 2 : 1);
+    chosen = compare_metric(sides, metric.value_or(RunMetric{}), horizons, chance);
+    stutter = compare_metric(sides, STUTTER_METRIC, horizons, chance);
+    verdict = judges_both ? verdict_on_both(chosen.difference.verdict, stutter.difference.verdict)
+                          : chosen.difference.verdict;
+    list_metrics(sides, horizons);
     std::erase_if(hitches,
                   [](const NamedChange& group) { return group.before != 0 && group.after != 0; });
+    for (const Runs* const runs : {&sides.before, &sides.after}) {
+        const char* const side = runs == &sides.before ? " before" : " after";
+        if (const std::size_t count = runs_without(*runs, chosen.metric); count != 0) {
+            warnings.emplace_back(
+                Line(Count{count, "run", "runs"}, side,
+                     chosen.metric.is_time() ? " had too few frames for a " : " had no figure for ",
+                     chosen.metric.words()));
+        }
+        const auto sampled =
+            std::ranges::count_if(*runs, [](const RunDigest& run) { return run.details.sampled; });
+        if (sampled != 0) {
+            warnings.emplace_back(
+                Line(Count{static_cast<std::size_t>(sampled), "log", "logs"}, side,
+                     " had only a sample of the frames, which cannot show stutter"));
+        }
+    }
+}
+
+void Comparison::list_metrics(const Sides& sides, std::span<const Horizon> horizons) {
     const auto has_waits = [](const RunDigest& run) {
         return run.whole[1].total_ns != run.whole[0].total_ns;
     };
-    for (const char* const name :
-         {"p50", "p95", "p99", "max", "mean", "busy:p50", "busy:p95", "gpu:p50", "gpu:p95"}) {
-        const MetricChange change = compare_metric(sides, FrameMetric::parse(name), horizons);
-        // If nothing was marked as a wait, busy time only repeats the frame time.
-        const bool is_new = change.metric.series != FrameMetric::Series::busy ||
-                            (std::ranges::any_of(sides.before, has_waits) &&
-                             std::ranges::any_of(sides.after, has_waits));
-        if (change.before_ms && change.after_ms && is_new) {
+    // If nothing was marked as a wait, busy time only repeats the frame time.
+    const bool has_busy =
+        std::ranges::any_of(sides.before, has_waits) && std::ranges::any_of(sides.after, has_waits);
+    for (const char* const name : {"p50", "p95", "p99", "max", "mean", "busy:p50", "busy:p95",
+                                   "gpu:p50", "gpu:p95", "stutter", "hitches", "allocs:p50"}) {
+        const RunMetric metric = RunMetric::parse(name);
+        const MetricChange change = metric == chosen.metric ? chosen
+                                    : metric == stutter.metric
+                                        ? stutter
+                                        : compare_metric(sides, metric, horizons);
+        if (change.before && change.after &&
+            (has_busy || metric.series != RunMetric::Series::busy)) {
             metrics.push_back(change);
         }
     }
-    if (std::ranges::find(metrics, metric, &MetricChange::metric) == metrics.end()) {
-        metrics.push_back(judged);
+    if (std::ranges::count(metrics, chosen.metric, &MetricChange::metric) == 0) {
+        metrics.push_back(chosen);
     }
-    for (const Runs* const runs : {&sides.before, &sides.after}) {
-        const auto short_runs =
-            runs->size() - static_cast<std::size_t>(figures_of(*runs, metric).n);
-        if (short_runs != 0) {
-            warnings.emplace_back(Line(Count{short_runs, "run", "runs"},
-                                       runs == &sides.before ? " before" : " after",
-                                       " had too few frames for a ", metric.words()));
-        }
+}
+
+std::string Comparison::clause(const MetricChange& change) const {
+    const std::string name = change.metric.words();
+    if (!change.difference.ms) {
+        return "there is too little to judge " + name + " by";
     }
+    if (change.metric.is_of_hitches() && change.before == 0 && change.after == 0) {
+        return "neither side has any " + change.metric.name();
+    }
+    const std::string words = difference_words(change.difference, change.metric.unit());
+    if (change.metric.is_time() || !is_a_change(change.difference.verdict)) {
+        return name + " is " + words;
+    }
+    const double before = change.before.value_or(0);
+    const double after = change.after.value_or(0);
+    Line text(name, after > before ? " rose from " : " fell from ", Fixed{before}, " to ",
+              Fixed{after}, ' ', change.metric.unit());
+    if (change.difference.percent) {
+        text << " (" << words << ')';
+    }
+    if (change.metric == STUTTER_METRIC && !groups.empty() && !groups[0].example.path.empty() &&
+        (groups[0].after - groups[0].before) / (after - before) > 0.5) {
+        text << ", mostly in " << Printable{utf8_prefix(groups[0].example.text, 300)};
+    }
+    return text.c_str();
 }
 
 std::string Comparison::sentence() const {
-    const std::string name = judged.metric.words();
-    if (!judged.difference.ms) {
-        return "Unsure: there is too little to judge " + name + " by";
+    const bool stutter_decided =
+        judges_both && is_a_change(verdict) && stutter.difference.verdict == verdict;
+    const MetricChange& first = stutter_decided ? stutter : chosen;
+    const MetricChange& second = stutter_decided ? chosen : stutter;
+    std::string text = (verdict == Verdict::unsure ? "Unsure: " : "") + clause(first);
+    if (judges_both && (!is_a_change(verdict) || is_a_change(second.difference.verdict))) {
+        text += "; " + clause(second);
     }
-    return (judged.difference.verdict == Verdict::unsure ? "Unsure: " : "") + name + " is " +
-           difference_words(judged.difference);
+    // A metric such as "p95" keeps its small letter.
+    text[0] = text.starts_with("stutter") ? 'S' : text[0];
+    return text;
 }
 
 std::string Comparison::basis() const {
-    return join_text(
-        Count{runs_before, "run", "runs"}, " before and ", runs_after, " after",
-        judged.from_blocks
-            ? ". Run-to-run noise is unmeasured, so only a change past 10% is believed."
-            : ", one figure a run; intervals are 95%.");
+    const Line runs(Count{runs_before, "run", "runs"}, " before and ", runs_after, " after");
+    if (chosen.from_blocks) {
+        return join_text(
+            runs, ". Run-to-run noise is unmeasured, so only a change past 10% is believed.");
+    }
+    return join_text(runs, ", one figure a run; intervals are 95%",
+                     judges_both ? ", or 97.5% for p95 and stutter, which share the verdict."
+                                 : ".");
 }
 
 } // namespace detail
@@ -222,8 +192,10 @@ RunComparison compare_runs(std::span<const Capture> before, std::span<const Capt
     using namespace detail;
     try {
         const Sides sides{Runs(before.begin(), before.end()), Runs(after.begin(), after.end())};
-        const Comparison comparison(sides, FrameMetric::parse(metric), parse_horizons(horizons));
-        return {comparison.judged.difference, comparison_text(comparison), comparison.warnings};
+        const Comparison comparison(sides, parse_chosen_metric(metric), parse_horizons(horizons));
+        Difference difference = comparison.chosen.difference;
+        difference.verdict = comparison.verdict;
+        return {difference, comparison_text(comparison), comparison.warnings};
     } catch (const std::invalid_argument& wrong) {
         return {.error = wrong.what()};
     }

@@ -17,10 +17,10 @@ constexpr Rgb AFTER = OVER_BUDGET;
 /// Percent of the frames in each bin. The one past the last has all that are slower.
 using Shares = std::array<double, BINS + 1>;
 
-std::vector<double> pooled(const std::vector<RunDigest>& runs, const FrameMetric& metric) {
+std::vector<double> pooled(const std::vector<RunDigest>& runs, const RunMetric& metric) {
     std::vector<double> times_ms;
     for (const RunDigest& run : runs) {
-        times_ms.insert(times_ms.end(), run.times_ms(metric).begin(), run.times_ms(metric).end());
+        times_ms.insert(times_ms.end(), run.values(metric).begin(), run.values(metric).end());
     }
     return times_ms;
 }
@@ -58,8 +58,7 @@ void draw_distributions(Drawing& drawing, const MetricChange& judged, const Side
                                                          pooled(sides.after, judged.metric)};
     double end_ms = 0;
     for (const std::vector<double>& side : times_ms) {
-        const FrameMetric tail{judged.metric.series,
-                               side.size() >= 100 ? Metric::p99 : Metric::max};
+        const RunMetric tail{judged.metric.series, side.size() >= 100 ? Metric::p99 : Metric::max};
         end_ms = std::max(end_ms, tail.of(side).value_or(0) * 1.15);
     }
     end_ms = round_up_nicely(end_ms);
@@ -76,7 +75,7 @@ void draw_distributions(Drawing& drawing, const MetricChange& judged, const Side
     float x = drawing.text(GRAPH.left, GRAPH.top - 30, SMALL_TEXT, LABEL, "Share of frames") + 40;
     for (const std::size_t side : {0U, 1U}) {
         const Rgb colour = side == 0 ? BEFORE : AFTER;
-        const std::optional<double> ms = side == 0 ? judged.before_ms : judged.after_ms;
+        const std::optional<double> ms = side == 0 ? judged.before : judged.after;
         draw_bars(drawing, shares[side], top, colour);
         Line legend(side == 0 ? "before: " : "after: ",
                     Count{times_ms[side].size(), "frame", "frames"});
@@ -102,18 +101,32 @@ void draw_tables(Drawing& drawing, const Comparison& comparison) {
         }
     };
     float y = TOP;
-    row(y, LABEL, {"ms", "before", "after", "change", ""});
-    for (const MetricChange& change : std::views::take(comparison.metrics, 9)) {
+    row(y, LABEL, {"", "before", "after", "change", ""});
+    // There is room for nine, and those that were judged must be among them.
+    std::vector<MetricChange> metrics = comparison.metrics;
+    std::ranges::stable_sort(metrics, std::greater{}, [&](const MetricChange& change) {
+        return std::pair(change.metric == STUTTER_METRIC,
+                         change.metric == comparison.chosen.metric);
+    });
+    for (const MetricChange& change : std::views::take(metrics, 9)) {
         row(y += PITCH, change.difference.verdict == Verdict::slower ? HITCH : TEXT,
             metric_cells(change));
     }
-    drawing.text(860, y = TOP, SMALL_TEXT, LABEL,
-                 comparison.spans.empty() ? "" : "Spans that moved most, in self ms a frame");
-    for (const NamedChange& span : comparison.spans) {
-        drawing.text(950, y += PITCH, SMALL_TEXT, TEXT,
-                     Word(Fixed{span.after - span.before, 3, true}), Anchor::end);
-        drawing.text_within(970, y, SMALL_TEXT, TEXT, Line(Printable{span.name}), 590);
-    }
+    y = TOP - PITCH;
+    const auto list = [&](std::string_view title, const auto& changes, int most, int decimals) {
+        if (!changes.empty()) {
+            drawing.text(860, y += PITCH, SMALL_TEXT, LABEL, title);
+        }
+        for (const NamedChange& named : std::views::take(changes, most)) {
+            drawing.text(950, y += PITCH, SMALL_TEXT, TEXT,
+                         Word(Fixed{named.after - named.before, decimals, true}), Anchor::end);
+            drawing.text_within(970, y, SMALL_TEXT, TEXT, Line(Printable{named.name}), 590);
+        }
+    };
+    list("Hitches that moved most, in ms lost a second", comparison.groups,
+         comparison.spans.empty() ? 5 : 2, 2);
+    list("Spans that moved most, in self ms a frame", comparison.spans,
+         comparison.groups.empty() ? 5 : 2, 3);
     y += PITCH / 2;
     for (const std::string& warning : std::views::take(comparison.warnings, 3)) {
         drawing.text_within(860, y += PITCH, SMALL_TEXT, OVER_BUDGET, "Note: " + warning, 700);
@@ -123,9 +136,10 @@ void draw_tables(Drawing& drawing, const Comparison& comparison) {
 } // namespace
 
 void draw_comparison(Drawing& drawing, const Comparison& comparison, const Sides& sides) {
-    drawing.text_within(40, 60, 40, TEXT, comparison.sentence(), 1520);
+    drawing.title(comparison.sentence());
     drawing.text_within(40, 96, SMALL_TEXT, LABEL, comparison.basis(), 1520);
-    draw_distributions(drawing, comparison.judged, sides);
+    const bool is_time = comparison.chosen.metric.is_time();
+    draw_distributions(drawing, is_time ? comparison.chosen : compare_metric(sides, {}, {}), sides);
     draw_tables(drawing, comparison);
 }
 

@@ -1,77 +1,59 @@
 #include "bench/compare/run_digest.hpp"
 
-#include <perfring/percentile.hpp>
-
+#include "analysis/stutter.hpp"
 #include "base/arithmetic.hpp"
 #include "base/tags.hpp"
-#include "budget/words.hpp"
-#include "report/suspects.hpp"
-#include "report/words.hpp"
-#include "trace/vocabulary.hpp"
+#include "model/hitch_record.hpp"
+#include "report/figures.hpp"
 
 #include <algorithm>
-#include <stdexcept>
+#include <numeric>
 
 namespace perfring::detail {
-namespace {
-
-constexpr std::array<std::string_view, 3> SERIES = {"frame", "busy", "gpu"};
-
-} // namespace
-
-FrameMetric FrameMetric::parse(std::string_view text) {
-    const std::size_t colon = text.find(':');
-    const auto series = std::ranges::find(
-        SERIES, colon != std::string_view::npos ? text.substr(0, colon) : "frame");
-    const std::optional<Metric> metric = metric_named(text.substr(colon + 1));
-    if (series == SERIES.end() || !metric) {
-        throw std::invalid_argument(
-            join_text("the metric \"", Printable{utf8_prefix(text, 80)},
-                      "\" is not mean, min, max, p50, p95 or p99, alone or after busy: or gpu:"));
-    }
-    return {static_cast<Series>(series - SERIES.begin()), *metric};
-}
-
-std::string FrameMetric::name() const {
-    return (series != Series::frame ? std::string(name_of(series, SERIES)) + ':' : "")
-        .append(name_of(metric, METRICS));
-}
-
-std::string FrameMetric::words() const {
-    constexpr std::array<std::string_view, 3> PREFIXES = {"", "busy ", "GPU "};
-    return join_text(name_of(series, PREFIXES), name_of(metric, METRICS));
-}
-
-std::size_t FrameMetric::least_frames() const noexcept {
-    if (metric == Metric::p99) {
-        return MIN_P99_SAMPLES;
-    }
-    return metric == Metric::p50 || metric == Metric::p95 ? MIN_PERCENTILE_SAMPLES : 1;
-}
-
-std::optional<double> FrameMetric::of(std::span<const double> times_ms) const {
-    if (times_ms.size() < least_frames()) {
-        return std::nullopt;
-    }
-    std::vector<double> sorted(times_ms.begin(), times_ms.end());
-    std::sort(sorted.begin(), sorted.end());
-    return metric_of(sorted, metric);
-}
 
 RunDigest::RunDigest(const Capture& capture) : details(capture.details()) {
     const RunSummary& run = capture.summary();
     whole = {run.frame, run.busy, run.gpu};
-    for (const FrameRecord& frame : capture.frames()) {
-        const auto add = [&](FrameMetric::Series series, std::optional<std::uint64_t> ns) {
-            if (ns && frame.status != FrameStatus::pause) {
-                series_ms[static_cast<std::size_t>(series)].push_back(to_ms(*ns));
-            }
-        };
-        add(FrameMetric::Series::frame, frame.times.frame_ns);
-        add(FrameMetric::Series::busy,
-            details.measures_busy ? std::optional(frame.times.busy_ns) : std::nullopt);
-        add(FrameMetric::Series::gpu, frame.times.gpu_ns);
+    stutter = run.stutter;
+    hitch_count = run.hitches + run.slowdowns;
+    for (const FunctionTime& time : run.functions) {
+        function_ms[std::string(time.function)] = to_ms(time.ns_per_frame);
     }
+    add_frames(capture);
+    add_spans(capture);
+    add_heap(capture);
+    add_groups(capture);
+}
+
+void RunDigest::add_frames(const Capture& capture) {
+    using Series = RunMetric::Series;
+    const auto add = [&](Series which, double value) {
+        series[static_cast<std::size_t>(which)].push_back(value);
+    };
+    for (const FrameRecord& frame : capture.frames()) {
+        if (frame.status == FrameStatus::pause) {
+            continue;
+        }
+        add(Series::frame, to_ms(frame.times.frame_ns));
+        if (details.measures_busy) {
+            add(Series::busy, to_ms(frame.times.busy_ns));
+        }
+        if (frame.times.gpu_ns) {
+            add(Series::gpu, to_ms(*frame.times.gpu_ns));
+        }
+        if (frame.heap) {
+            add(Series::allocs, static_cast<double>(frame.heap->allocs));
+        }
+        const Hitch* const hitch =
+            frame.status == FrameStatus::hitch ? hitch_of(capture, frame.frame) : nullptr;
+        const bool is_worst = hitch != nullptr && hitch->frame == frame.frame && is_stutter(*hitch);
+        add(Series::stutter, is_worst ? to_ms(stutter_ns(*hitch)) : 0);
+        add(Series::hitches, is_worst ? 1 : 0);
+    }
+}
+
+void RunDigest::add_spans(const Capture& capture) {
+    const RunSummary& run = capture.summary();
     // If most frames have no spans, the rest are those near hitches, which are not typical.
     const std::uint64_t counted =
         run.paths.empty() ? 0 : std::ranges::max(run.paths, {}, &PathSummary::frames).frames;
@@ -82,6 +64,10 @@ RunDigest::RunDigest(const Capture& capture) : details(capture.details()) {
                 static_cast<double>(std::max(counted, run.frame.count));
         }
     }
+}
+
+void RunDigest::add_heap(const Capture& capture) {
+    const RunSummary& run = capture.summary();
     const std::span<const HeapSnapshot> snapshots = capture.heap_snapshots();
     // A snapshot covers the run from its start, so it is no use if only some frames were chosen.
     const bool has_heap = !snapshots.empty() && snapshots.back().frame <= run.frames;
@@ -94,17 +80,45 @@ RunDigest::RunDigest(const Capture& capture) : details(capture.details()) {
                 static_cast<double>(std::max<std::uint64_t>(snapshots.back().frame, 1));
         }
     }
-    SuspectTotals suspects(/*by_function=*/false);
-    suspects.add(capture);
-    for (const SuspectTotal& suspect : suspects.ranked()) {
+}
+
+void RunDigest::add_groups(const Capture& capture) {
+    for (const bool by_function : {true, false}) {
+        SuspectTotals suspects(by_function);
+        suspects.add(capture);
+        (by_function ? groups : span_groups) = suspects.ranked();
+    }
+    for (const SuspectTotal& suspect : span_groups) {
         hitches[suspect.text] += static_cast<double>(suspect.count);
     }
 }
 
-std::optional<double> RunDigest::figure(const FrameMetric& metric) const {
-    const TimeStats& stats = whole[static_cast<std::size_t>(metric.series)];
+double RunDigest::block_figure(const RunMetric& metric, std::size_t first,
+                               std::size_t count) const {
+    const auto sum_of = [&](const RunMetric& which) {
+        const auto block = std::span(values(which)).subspan(first, count);
+        return std::accumulate(block.begin(), block.end(), 0.0);
+    };
+    if (metric.series == RunMetric::Series::stutter) {
+        return sum_of(metric) * 1000 / std::max(sum_of({}), 1.0);
+    }
+    if (metric.series == RunMetric::Series::hitches) {
+        return sum_of(metric) * static_cast<double>(values(metric).size()) /
+               static_cast<double>(count);
+    }
+    return metric.of(std::span(values(metric)).subspan(first, count)).value_or(0);
+}
+
+std::optional<double> RunDigest::figure(const RunMetric& metric) const {
+    if (metric.is_of_hitches()) {
+        const std::optional<double> ms_per_s = stutter.ms_per_s();
+        const bool is_stutter = metric.series == RunMetric::Series::stutter;
+        return is_stutter || !ms_per_s ? ms_per_s : static_cast<double>(hitch_count);
+    }
+    const TimeStats stats =
+        metric.is_time() ? whole[static_cast<std::size_t>(metric.series)] : TimeStats{};
     if (stats.count == 0 || metric.metric == Metric::min) {
-        return metric.of(times_ms(metric));
+        return metric.of(values(metric));
     }
     if (metric.metric == Metric::mean) {
         return to_ms(stats.total_ns) / static_cast<double>(stats.count);

@@ -1,36 +1,15 @@
 #pragma once
 
-#include <perfring/budget.hpp>
 #include <perfring/capture.hpp>
+
+#include "bench/compare/run_metric.hpp"
+#include "report/suspects.hpp"
 
 #include <array>
 #include <map>
-#include <optional>
-#include <span>
-#include <string>
 #include <vector>
 
 namespace perfring::detail {
-
-/// One figure of a run, such as the p95 of its busy time.
-struct FrameMetric {
-    enum class Series : std::uint8_t { frame, busy, gpu };
-
-    /// "p95" or "busy:mean". Throws std::invalid_argument.
-    static FrameMetric parse(std::string_view text);
-    /// The text that parse() takes.
-    [[nodiscard]] std::string name() const;
-    /// "p95", "busy mean"
-    [[nodiscard]] std::string words() const;
-    /// How many frames it needs to mean anything.
-    [[nodiscard]] std::size_t least_frames() const noexcept;
-    /// The figure for these frame times, in milliseconds. None if there are too few.
-    [[nodiscard]] std::optional<double> of(std::span<const double> times_ms) const;
-    bool operator==(const FrameMetric&) const = default;
-
-    Series series = Series::frame;
-    Metric metric = Metric::p95;
-};
 
 /// The little that a comparison needs of a run. Each Capture is reduced to one and then freed.
 struct RunDigest {
@@ -40,18 +19,35 @@ struct RunDigest {
     explicit RunDigest(const Capture& capture);
 
     /// Over the whole run, even if its first frames are no longer in memory.
-    [[nodiscard]] std::optional<double> figure(const FrameMetric& metric) const;
-    [[nodiscard]] const std::vector<double>& times_ms(const FrameMetric& metric) const noexcept {
-        return series_ms[static_cast<std::size_t>(metric.series)];
+    [[nodiscard]] std::optional<double> figure(const RunMetric& metric) const;
+    /// The same for `count` of the values(), from `first` on.
+    [[nodiscard]] double block_figure(const RunMetric& metric, std::size_t first,
+                                      std::size_t count) const;
+    /// One for each frame in memory, in order. For stutter it is the milliseconds that a hitch
+    /// lost, at its worst frame, and for hitches it is 1 there.
+    [[nodiscard]] const std::vector<double>& values(const RunMetric& metric) const noexcept {
+        return series[static_cast<std::size_t>(metric.series)];
     }
 
     RunDetails details{};
-    std::array<std::vector<double>, 3> series_ms{}; ///< by Series: the frames in memory, in order
-    std::array<TimeStats, 3> whole{};               ///< by Series: the whole run
-    ByName span_ms{};                               ///< self time per frame, without waits
-    ByName tag_bytes{};                             ///< live at the end
-    ByName tag_allocs{};                            ///< per frame
-    ByName hitches{};                               ///< by suspect
+    std::array<std::vector<double>, RunMetric::SERIES_COUNT> series{};
+    std::array<TimeStats, 3> whole{}; ///< for each series of times
+    Stutter stutter{};
+    std::uint64_t hitch_count = 0;
+    ByName span_ms{};     ///< self time per frame, without waits
+    ByName function_ms{}; ///< likewise
+    ByName tag_bytes{};   ///< live at the end
+    ByName tag_allocs{};  ///< per frame
+    ByName hitches{};     ///< how many each span had
+    /// The groups of hitches, and the same with each span's groups taken as one.
+    std::vector<SuspectTotal> groups{};
+    std::vector<SuspectTotal> span_groups{};
+
+private:
+    void add_frames(const Capture& capture);
+    void add_spans(const Capture& capture);
+    void add_heap(const Capture& capture);
+    void add_groups(const Capture& capture);
 };
 
 } // namespace perfring::detail

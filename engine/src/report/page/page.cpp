@@ -6,8 +6,8 @@
 #include "report/headline.hpp"
 #include "report/markup.hpp"
 #include "report/page/tables.hpp"
+#include "report/smoothness.hpp"
 #include "report/text_report.hpp"
-#include "report/words.hpp"
 
 #include <algorithm>
 #include <map>
@@ -162,7 +162,7 @@ void write_hitches(Json& json, const Capture& capture) {
         write_place(place, *hitch);
         json.field("headline", Line(size_and_time(*hitch), ": ", hitch->headline))
             .field("place", place)
-            .field("advice", advice_text(*hitch));
+            .field("advice", advice_text(hitch->advice));
         json.field("evidence",
                    evidence.view().empty() ? "" : join_text("Frame thread (typical): ", evidence));
         write_hitch_tables(json, capture, *hitch);
@@ -179,6 +179,10 @@ std::string embedded_run(const Capture& capture) {
     write_figures(json.open('{'), capture);
     write_frames(json, capture.frames());
     json.field("hang", capture.hang() != nullptr ? hang_report(*capture.hang()) : "");
+    json.list("problems", run_problems(capture), [&](const RunProblem& problem) {
+        json.row(problem.title, std::string_view(problem.text),
+                 std::string_view(advice_text(problem.advice)));
+    });
     write_hitches(json, capture);
     write_run_tables(json, capture);
     json.close('}');

@@ -284,6 +284,12 @@ for (const [name, value] of run.figures) {
   add(byId("figures"), "b", value);
   byId("figures").append(" ");
 }
+for (const [title, text, advice] of run.problems) {
+  const problem = add(byId("problems"), "p");
+  add(problem, "b", `${title}: `);
+  problem.append(text);
+  add(problem, "span", advice, "label");
+}
 byId("hang").textContent = run.hang;
 byId("hang").hidden = !run.hang;
 graph.canvas.hidden = !times.length;

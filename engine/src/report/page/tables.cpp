@@ -6,7 +6,7 @@
 #include "base/tags.hpp"
 #include "report/figures.hpp"
 #include "report/games_heap.hpp"
-#include "report/words.hpp"
+#include "report/smoothness.hpp"
 
 #include <ranges>
 
@@ -68,6 +68,21 @@ void write_suspects(Json& json, const Capture& capture) {
     table.close();
 }
 
+void write_sections(Json& json, const RunSummary& run) {
+    TableWriter table(json, "Stutter by section", {"section", "ms/s", "lost ms", "played"});
+    for (const SectionSummary& section : run.sections) {
+        const Stutter& stutter = section.stutter;
+        if (const std::optional<double> figure = stutter.ms_per_s();
+            figure && run.sections.size() > 1) {
+            table.add(section_name(section),
+                      {{stutter_number(stutter).c_str(), *figure},
+                       time_figure(stutter.lost_ns),
+                       {duration_text(stutter.play_ns).c_str(), to_ms(stutter.play_ns)}});
+        }
+    }
+    table.close();
+}
+
 void write_times(Json& json, const Capture& capture) {
     TableWriter table(json, "Times", {"ms", "count", "p50", "p95", "p99", "max"});
     for (const auto& [prefix, name, stats, decimals] : time_rows(capture)) {
@@ -121,6 +136,7 @@ void write_heap(Json& json, const Capture& capture) {
 void write_run_tables(Json& json, const Capture& capture) {
     json.key("tables").open('[');
     write_suspects(json, capture);
+    write_sections(json, capture.summary());
     write_times(json, capture);
     write_spans(json, capture);
     if (!capture.heap_snapshots().empty()) {

@@ -60,4 +60,11 @@ float Drawing::text_within(float x, float baseline, float size, Rgb colour, std:
     return text(x, baseline, size, colour, typeface.within(words, size, room));
 }
 
+void Drawing::title(std::string_view words) {
+    constexpr float MARGIN = 40;
+    constexpr float ROOM = WIDTH - 2 * MARGIN;
+    const float fitting = std::floor(40 * ROOM / std::max(typeface.width(words, 40) * 1.02F, ROOM));
+    text_within(MARGIN, 60, std::max(fitting, 24.0F), TEXT, words, ROOM);
+}
+
 } // namespace perfring::detail

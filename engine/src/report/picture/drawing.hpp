@@ -65,6 +65,8 @@ public:
     /// The same, but cut short with an ellipsis if it is wider than `room`.
     float text_within(float x, float baseline, float size, Rgb colour, std::string_view words,
                       float room);
+    /// Across the top. A long one is set smaller.
+    void title(std::string_view words);
 
     Typeface typeface;
     std::vector<Shape> shapes;

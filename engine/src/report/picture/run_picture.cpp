@@ -3,9 +3,10 @@
 #include "base/arithmetic.hpp"
 #include "report/figures.hpp"
 #include "report/headline.hpp"
-#include "report/words.hpp"
+#include "report/smoothness.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace perfring {
 namespace detail {
@@ -47,6 +48,23 @@ void draw_figures(Drawing& drawing, const Capture& capture, float baseline) {
         rest << " · " << Fixed{*fps} << " fps";
     }
     drawing.text_within(x, baseline, 26, TEXT, rest, Drawing::WIDTH - MARGIN - x);
+}
+
+/// Under the line whose baseline is given. Returns the last baseline.
+float draw_problems(Drawing& drawing, const Capture& capture, float baseline) {
+    const std::vector<RunProblem> problems = run_problems(capture);
+    for (const RunProblem& problem : std::views::take(problems, 3)) {
+        baseline += 34;
+        drawing.text(MARGIN, baseline, 22, OVER_BUDGET, problem.title);
+        drawing.text_within(GRAPH_LEFT, baseline, 22, TEXT, problem.text,
+                            Drawing::WIDTH - MARGIN - GRAPH_LEFT);
+        // With more of them, the graph needs the room.
+        if (problems.size() == 1) {
+            drawing.text_within(GRAPH_LEFT, baseline += 28, SMALL_TEXT, LABEL,
+                                advice_text(problem.advice), Drawing::WIDTH - MARGIN - GRAPH_LEFT);
+        }
+    }
+    return baseline;
 }
 
 /// One frame as a bar: the paths that changed most, and the rest.
@@ -115,7 +133,7 @@ void draw_verdicts(Drawing& drawing, const Capture& capture, std::span<const Hit
             Line place;
             write_place(place, hitch);
             place << (place.view().empty() || hitch.advice.empty() ? "" : " · ")
-                  << advice_text(hitch);
+                  << advice_text(hitch.advice);
             baseline += 29;
             drawing.text_within(MARGIN + 40, baseline, SMALL_TEXT, LABEL,
                                 place.view().empty() ? hitch.text : place, LINE_WIDTH - 40);
@@ -133,7 +151,9 @@ void draw_verdicts(Drawing& drawing, const Capture& capture, std::span<const Hit
 std::string footnote(const Capture& capture) {
     const RunSummary& run = capture.summary();
     Line text;
-    if (capture.frames().size() < run.frames) {
+    if (capture.details().sampled) {
+        text << "Each bar is one sample, and the percentiles are of the samples. ";
+    } else if (capture.frames().size() < run.frames) {
         text << "The graph has the last " << Grouped{capture.frames().size()} << " of "
              << Grouped{run.frames} << " frames. ";
     } else if (static_cast<float>(capture.frames().size()) > GRAPH_RIGHT - GRAPH_LEFT) {
@@ -155,10 +175,11 @@ std::string footnote(const Capture& capture) {
 } // namespace
 
 void draw_run(Drawing& drawing, const Capture& capture) {
-    drawing.text_within(MARGIN, 60, 40, TEXT, finding(capture), LINE_WIDTH);
+    drawing.title(finding(capture));
     const float details_end =
         draw_wrapped(drawing, MARGIN, 96, SMALL_TEXT, LABEL, details_text(capture.details()));
     draw_figures(drawing, capture, details_end + 44);
+    const float heading_end = draw_problems(drawing, capture, details_end + 44);
 
     std::vector<const Hitch*> worst = worst_hitches(capture, 3);
     std::erase_if(worst, [](const Hitch* hitch) { return hitch->kind == HitchKind::pause; });
@@ -168,7 +189,7 @@ void draw_run(Drawing& drawing, const Capture& capture) {
     const Area strip{GRAPH_LEFT, verdicts_top - 56, GRAPH_RIGHT, verdicts_top - 16};
     draw_frame_graph(
         drawing,
-        {GRAPH_LEFT, details_end + 96, GRAPH_RIGHT, (has_heap ? strip.top : strip.bottom) - 50},
+        {GRAPH_LEFT, heading_end + 52, GRAPH_RIGHT, (has_heap ? strip.top : strip.bottom) - 50},
         strip, capture, worst);
     draw_verdicts(drawing, capture, worst, verdicts_top + 28);
     drawing.text_within(MARGIN, 882, SMALL_TEXT, LABEL, footnote(capture), LINE_WIDTH - 100);

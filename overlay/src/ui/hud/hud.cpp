@@ -4,8 +4,9 @@
 
 #include "base/arithmetic.hpp"
 #include "model/limits.hpp"
+#include "model/origin.hpp"
 #include "report/games_heap.hpp"
-#include "report/words.hpp"
+#include "report/smoothness.hpp"
 #include "ui/draw/frame_chart.hpp"
 
 #include <algorithm>
@@ -80,6 +81,19 @@ void Hud::draw_load(const Canvas& canvas, const Box& line) const {
 }
 
 void Hud::draw_last_hitch(const Canvas& canvas, const Box& line, const Capture& capture) const {
+    const RunSummary& run = capture.summary();
+    // A hitch has the line to itself for a few seconds.
+    const bool has_new_hitch =
+        !capture.hitches().empty() &&
+        excess(now_ns_, capture.hitches().back().start_ns) < 5 * NS_PER_SECOND;
+    if ((run.beat || run.judder) && !has_new_hitch) {
+        const float x =
+            canvas.text({line.left, line.top}, OVER_BUDGET, run.beat ? "beat  " : "judder  ");
+        canvas.text_within({x, line.top}, line.right - x, TEXT,
+                           run.beat ? beat_rates(*run.beat)
+                                    : judder_share(run.judder.value_or(Judder{})));
+        return;
+    }
     if (capture.hitches().empty()) {
         canvas.text({line.left, line.top}, LABEL, "no hitches");
         return;
@@ -99,7 +113,7 @@ void Hud::draw_last_hitch(const Canvas& canvas, const Box& line, const Capture& 
     const Word cause(", ", Printable{why});
     const float room = line.right - text_width(age) - em(0.5F) - x;
     const bool has_cause =
-        why != suspect && hitch.origin != "perfring" && room > text_width(cause) + em(3);
+        why != suspect && !is_perfrings_own(hitch.origin) && room > text_width(cause) + em(3);
     x = canvas.text_within({x, line.top}, room - (has_cause ? text_width(cause) : 0), colour,
                            Line(Printable{suspect}));
     canvas.text({x, line.top}, colour, has_cause ? cause.view() : "");

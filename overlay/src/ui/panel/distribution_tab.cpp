@@ -1,7 +1,7 @@
 #include "ui/panel/tabs.hpp"
 
 #include "base/arithmetic.hpp"
-#include "report/words.hpp"
+#include "report/smoothness.hpp"
 
 #include <cmath>
 #include <utility>
@@ -9,20 +9,24 @@
 namespace perfring::detail {
 namespace {
 
-constexpr std::array<Column, 7> SECTION_COLUMNS = {{{"time"},
+constexpr std::array<Column, 8> SECTION_COLUMNS = {{{"time"},
                                                     {"frames", 4.5F, true},
                                                     {"p50 ms", 4},
                                                     {"p95 ms", 4},
                                                     {"p99 ms", 4},
                                                     {"max ms", 4},
-                                                    {"over budget", 6.5F}}};
+                                                    {"over budget", 6.5F},
+                                                    {"stutter ms/s", 6.5F}}};
 
 Row stats_row(std::string_view name, const TimeStats& stats,
-              std::optional<std::uint64_t> over_budget = {}) {
+              std::optional<std::uint64_t> over_budget = {}, const Stutter& stutter = {}) {
+    const std::optional<double> ms_per_s = stutter.ms_per_s();
     return {std::string(Line(name, stats.exact ? "" : " (within 0.8%)")),
             {number_cell(static_cast<double>(stats.count)), ms_cell(stats.p50_ns, 1),
              ms_cell(stats.p95_ns, 1), ms_cell(stats.p99_ns, 1), ms_cell(stats.max_ns, 1),
-             over_budget ? number_cell(static_cast<double>(*over_budget)) : Cell{}}};
+             over_budget ? number_cell(static_cast<double>(*over_budget)) : Cell{},
+             ms_per_s ? Cell{stutter_number(stutter).c_str(), *ms_per_s, stutter_colour(stutter)}
+                      : Cell{}}};
 }
 
 } // namespace
@@ -52,14 +56,14 @@ void DistributionTab::load(const View& view) {
     std::vector<Row> rows = {stats_row(Word(stretch, "frame"), figures.frame, figures.over_budget),
                              stats_row(Word(stretch, "busy"), figures.busy),
                              stats_row(Word(stretch, "GPU"), figures.gpu),
-                             stats_row("Whole run: frame", run.frame, run.over_budget),
+                             stats_row("Whole run: frame", run.frame, run.over_budget, run.stutter),
                              stats_row("Whole run: busy", run.busy),
                              stats_row("Whole run: GPU", run.gpu)};
     for (const SectionSummary& section : run.sections) {
         if (run.sections.size() > 1 && section.frame.count != 0) {
-            rows.push_back(stats_row(Line("Section ", Printable{section.name},
+            rows.push_back(stats_row(Line("Section ", Printable{section_name(section)},
                                           section.expect_slow ? ", expected to be slow" : ""),
-                                     section.frame, section.over_budget));
+                                     section.frame, section.over_budget, section.stutter));
         }
     }
     table_.set_rows(std::move(rows));

@@ -2,7 +2,7 @@
 
 #include "base/arithmetic.hpp"
 #include "model/frame_copy.hpp"
-#include "report/words.hpp"
+#include "report/smoothness.hpp"
 #include "ui/draw/widgets.hpp"
 
 #include <cmath>
@@ -71,10 +71,6 @@ void draw_legend(const View& view, bool by_status, ImVec2 at, float right) {
     entry("wait", LABEL, true);
 }
 
-bool heading_has_two_lines(float width) noexcept {
-    return width < em(64);
-}
-
 void write_title(TextWriter& title, const View& view, const FrameFigures& figures) {
     if (view.selection.is_range()) {
         title << "Frames " << view.selection.first << " to " << view.selection.last;
@@ -84,6 +80,25 @@ void write_title(TextWriter& title, const View& view, const FrameFigures& figure
               << Count{view.frames().size(), "frame", "frames"};
     }
     title << ", " << Grouped{figures.over_budget} << " over budget";
+}
+
+/// It starts the heading, in a place that keeps its width while the figure changes.
+void draw_stutter(const RunSummary& run) {
+    const Word text = stutter_text(run);
+    if (text.view().empty()) {
+        return;
+    }
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    ImGui::Dummy(
+        {std::max(text_width(text), text_width("Stutter 0.0 ms/s (noticeable)")) + em(0.5F),
+         em(1.2F)});
+    Canvas().text({at.x, at.y + em(0.2F)}, stutter_colour(run.stutter), text);
+    if (ImGui::IsItemHovered()) {
+        show_tooltip(
+            "The time that hitches have lost, for each second of the whole run.\n"
+            "Under 5 is smooth, and 10 or more is bad. The Distribution tab has each section's.");
+    }
+    ImGui::SameLine();
 }
 
 /// Ticks for marks, and hatching under frames whose spans were dropped to make room.
@@ -176,19 +191,19 @@ bool pick_from_whole_run(const View& view, const FrameChart& chart, const Box& b
 
 } // namespace
 
-float HistoryChart::height(float width) noexcept {
-    return em(heading_has_two_lines(width) ? 10.1F : 8.75F);
+float HistoryChart::height() noexcept {
+    return em(10.1F);
 }
 
 void HistoryChart::draw_heading(const View& view, const FrameFigures& figures) {
-    const bool has_two_lines = heading_has_two_lines(ImGui::GetContentRegionAvail().x);
+    const RunSummary& run = view.capture.summary();
+    draw_stutter(run);
     if (!view.is_file) {
         ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.2F));
         shows_whole_run_ ^= draw_choice("Whole run", shows_whole_run_, TEXT);
         ImGui::SameLine();
         ImGui::SetCursorPosY(ImGui::GetCursorPosY() - em(0.2F));
     }
-    const RunSummary& run = view.capture.summary();
     Line title;
     if (shows_whole_run_) {
         title << Count{run.frames, "frame", "frames"} << ", " << Grouped{run.over_budget}
@@ -198,12 +213,9 @@ void HistoryChart::draw_heading(const View& view, const FrameFigures& figures) {
     }
     const Canvas canvas;
     const Box first = take_area("##title", em(1.2F));
-    const float top = first.top + em(0.2F);
-    const float end = canvas.text_within({first.left, top}, first.width(), TEXT, title);
-    const float steady_end = first.left + text_width("Last 600 frames, 00 over budget");
-    const Box last = has_two_lines ? take_area("##legend", em(1)) : first;
-    const ImVec2 legend = has_two_lines ? ImVec2(last.left, last.top)
-                                        : ImVec2(std::max(end, steady_end) + em(1.5F), top);
+    canvas.text_within({first.left, first.top + em(0.2F)}, first.width(), LABEL, title);
+    const Box last = take_area("##legend", em(1));
+    const ImVec2 legend(last.left, last.top);
     draw_legend(view, shows_whole_run_, legend, last.right - percentiles_width() + em(1));
     draw_percentiles(canvas, {last.right, legend.y}, shows_whole_run_ ? run.frame : figures.frame);
 }

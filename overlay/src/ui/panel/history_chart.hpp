@@ -13,7 +13,7 @@ public:
     /// `figures` are for view.frames(). True if a click or a drag has just ended.
     bool draw(const View& view, const FrameFigures& figures);
     /// How high it is in a running game, when it is that wide.
-    [[nodiscard]] static float height(float width) noexcept;
+    [[nodiscard]] static float height() noexcept;
 
 private:
     /// The frames to draw: of a file, the part that the wheel has chosen.

@@ -117,13 +117,31 @@ void draw_group(const View& view, const HitchGroup& group, const Hitch* shown) {
 
 } // namespace
 
+bool draw_problem_entry(const RunProblem& problem, std::size_t index, bool selected) {
+    ImGui::PushID("problem");
+    const auto [box, clicked] = take_entry(index, em(1.1F), selected);
+    ImGui::PopID();
+    const Canvas canvas;
+    const float room = box.width() - em(3.8F);
+    canvas.text_right({box.left + em(3.2F), box.top}, OVER_BUDGET, problem.title);
+    canvas.text_within({box.left + em(3.8F), box.top}, room, TEXT, problem.brief);
+    if (text_width(problem.brief) > room && ImGui::IsItemHovered()) {
+        show_tooltip(problem.brief);
+    }
+    return clicked;
+}
+
 void draw_hitch_list(const View& view, const Hitch* shown) {
     const RunSummary& summary = view.capture.summary();
+    if (view.capture.details().sampled) {
+        show_wrapped("The log has only a sample of the frames, so it cannot show hitches.", LABEL);
+        return;
+    }
     Line title(Count{summary.hitches, "hitch", "hitches"});
     if (summary.slowdowns != 0) {
         title << ", " << Count{summary.slowdowns, "slowdown", "slowdowns"};
     }
-    title << " in " << duration_text(summary.frame.total_ns).view();
+    title << " in " << duration_text(summary.duration_ns);
     show_wrapped(title, LABEL);
     std::uint64_t own = count_perfrings_own(summary);
     for (const HitchGroup& group : summary.hitch_groups) {

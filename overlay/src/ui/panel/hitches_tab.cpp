@@ -133,7 +133,7 @@ void HitchesTab::load(const View& view, const FrameRecord& frame, const Hitch* h
     if (in_hitch) {
         write_place(advice, *hitch);
         advice << (advice.view().empty() || hitch->advice.empty() ? "" : " · ")
-               << advice_text(*hitch);
+               << advice_text(hitch->advice);
     }
     advice_ = advice;
     const std::string notes = notes_on(frame, explained ? hitch : nullptr);
@@ -160,7 +160,8 @@ void HitchesTab::load(const View& view, const FrameRecord& frame, const Hitch* h
     stack_.load(in_hitch ? *hitch : Hitch{});
 }
 
-void HitchesTab::draw_verdict() {
+void HitchesTab::draw_verdict(const std::string& headline, const std::string& advice,
+                              const std::string& notes) {
     const ImVec2 start = ImGui::GetCursorPos();
     const float width = text_width("Copied") + em(1.2F);
     const float left = start.x + ImGui::GetContentRegionAvail().x - width;
@@ -169,8 +170,8 @@ void HitchesTab::draw_verdict() {
     copied_seconds_left_ -= ImGui::GetIO().DeltaTime;
     if (ImGui::Button(copied_seconds_left_ > 0 ? "Copied###copy" : "Copy###copy",
                       {width, em(1.15F)})) {
-        std::string text = headline_ + '\n';
-        for (const std::string& line : {advice_, notes_}) {
+        std::string text = headline + '\n';
+        for (const std::string& line : {advice, notes}) {
             text += line.empty() ? "" : line + '\n';
         }
         copy_to_clipboard(text);
@@ -179,10 +180,10 @@ void HitchesTab::draw_verdict() {
     ImGui::PopStyleVar();
     ImGui::SetCursorPos(start);
     ImGui::PushTextWrapPos(std::max(left - em(0.5F), 1.0F));
-    show(headline_);
+    show(headline);
     ImGui::PopTextWrapPos();
-    if (!advice_.empty()) {
-        show_wrapped(advice_);
+    if (!advice.empty()) {
+        show_wrapped(advice);
     }
 }
 
@@ -226,7 +227,7 @@ void HitchesTab::draw_frame(const View& view, const FrameRecord& frame, const Hi
     if (std::exchange(loaded_, wanted) != wanted) {
         load(view, frame, hitch);
     }
-    draw_verdict();
+    draw_verdict(headline_, advice_, notes_);
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const bool evidence_fits =
         (notes_.empty() && hitch == nullptr) || room.y - wrapped_size(notes_, room.x).y >= em(14);
@@ -249,6 +250,15 @@ void HitchesTab::draw_frame(const View& view, const FrameRecord& frame, const Hi
     }
 }
 
+const RunProblem* HitchesTab::shown_problem(const View& view) const noexcept {
+    if (chosen_problem_ && *chosen_problem_ < problems_.size()) {
+        return &problems_[*chosen_problem_];
+    }
+    // It is of more interest than a healthy frame.
+    const bool has_no_hitch = view.selection.empty() && view.capture.summary().hitch_groups.empty();
+    return has_no_hitch && !problems_.empty() ? problems_.data() : nullptr;
+}
+
 void HitchesTab::draw(const View& view) {
     const Capture& capture = view.capture;
     if (view.refresh && !capture.frames().empty()) {
@@ -258,12 +268,28 @@ void HitchesTab::draw(const View& view) {
     const FrameRecord* const frame = capture.find_frame(frame_to_show(view, newest_frame_));
     const Hitch* const hitch = frame != nullptr ? hitch_around(capture, frame->frame) : nullptr;
 
+    if (view.refresh) {
+        problems_ = run_problems(capture);
+    }
+    if (!view.selection.empty()) {
+        chosen_problem_.reset();
+    }
+    const RunProblem* const problem = shown_problem(view);
+
     begin_child("list", {std::min(em(19), ImGui::GetContentRegionAvail().x * 0.34F), 0});
-    draw_hitch_list(view, hitch);
+    for (std::size_t index = 0; index < problems_.size(); ++index) {
+        if (draw_problem_entry(problems_[index], index, problem == &problems_[index])) {
+            chosen_problem_ = index;
+            view.selection = {};
+        }
+    }
+    draw_hitch_list(view, problem == nullptr ? hitch : nullptr);
     ImGui::EndChild();
     ImGui::SameLine(0, em(1));
     begin_child("frame", {0, 0}, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    if (frame != nullptr) {
+    if (problem != nullptr) {
+        draw_verdict(problem->text, advice_text(problem->advice), "");
+    } else if (frame != nullptr) {
         draw_frame(view, *frame, hitch);
     }
     ImGui::EndChild();

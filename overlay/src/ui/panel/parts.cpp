@@ -39,8 +39,7 @@ void Parts::draw(const Capture* capture, OverlayPart part, float height) {
     ImGui::PushID(static_cast<int>(part));
     // Whatever colour the game's windows are, the palette needs its own surface.
     ImGui::PushStyleColor(ImGuiCol_ChildBg, packed(SURFACE));
-    const float graph_height =
-        em(2.7F) + HistoryChart::height(ImGui::GetContentRegionAvail().x - 2 * em(0.8F));
+    const float graph_height = em(2.7F) + HistoryChart::height();
     const bool visible = begin_padded_child(
         "part", {0, part == OverlayPart::graph ? graph_height : std::max(height, 0.0F)});
     ImGui::PopStyleColor();
