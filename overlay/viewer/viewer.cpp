@@ -87,9 +87,8 @@ void Viewer::draw_message() {
             }
             if (!panel_) {
                 show_wrapped(
-                    "Drop a file here: a perfring trace or report folder, a log of PresentMon, "
-                    "CapFrameX, OCAT, FrameView or MangoHud, a Chrome trace, or a column of frame "
-                    "times.");
+                    "Drop a file here: a perfring trace or report folder, another tool's log, such "
+                    "as PresentMon's or MangoHud's, a Chrome trace, or a column of frame times.");
             } else if (ImGui::Button("Dismiss")) {
                 message_.clear();
             }

@@ -49,7 +49,7 @@ eventually "F3 closes it" is_closed
 kill -TERM "$game"
 wait "$game" || true
 game=
-grep -qE "^perfring-attach: $name: [0-9]+ hitches" errors.txt || fail "no summary"
+grep -qE "^perfring-attach: $name: Stutter .*: [0-9]+ hitches" errors.txt || fail "no summary"
 grep -E '^\{"kind":"(hitch|verdict)"' run.jsonl >verdicts.jsonl || fail "no verdicts"
 grep -oE '"text":"[^"]*"' verdicts.jsonl >verdicts.txt
 # A verdict that is amended has several lines, so frames are counted.

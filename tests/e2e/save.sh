@@ -26,7 +26,8 @@ fi
 
 "$viewer" "$report" 2>errors.txt &
 game=$!
-eventually "the viewer shows the hitch" shows 1280x720+0+0 'All frames.*pathfind'
+# If a worse hitch is selected, only the list has this one, under its function's name.
+eventually "the viewer shows the hitch" shows 1280x720+0+0 'All frames.*(pathfind|step)'
 xdotool key Escape
 wait "$game" || fail "the viewer did not exit cleanly"
 game=
