@@ -92,6 +92,7 @@ add_cases(engine_tests engine
     engine/report/save_test.cpp
     engine/base/percentile_test.cpp
     engine/base/text_test.cpp
+    engine/trace/folder_test.cpp
     engine/trace/hang_test.cpp
     engine/trace/stream_test.cpp)
 set(fixtures ${CMAKE_CURRENT_SOURCE_DIR}/engine/trace/fixtures)
@@ -124,8 +125,8 @@ if(TARGET perfring_cli)
     find_package(ZLIB REQUIRED)
     add_cases(read_tests read
         engine/read/import_test.cpp engine/read/layouts_test.cpp engine/read/samples_test.cpp
-        engine/read/smoothness_test.cpp engine/read/trace_test.cpp)
-    target_link_libraries(read_tests PRIVATE perfring::read perfring::bench ZLIB::ZLIB)
+        engine/read/smoothness_test.cpp engine/read/trace_test.cpp engine/playtest/playtest_test.cpp)
+    target_link_libraries(read_tests PRIVATE perfring_playtest ZLIB::ZLIB)
     target_compile_definitions(read_tests PRIVATE TRACE_FIXTURES="${fixtures}")
     add_check("the perfring program" read bash ${CMAKE_CURRENT_SOURCE_DIR}/e2e/program.sh
         $<TARGET_FILE:perfring_cli> ${fixtures}/version-1.jsonl)
@@ -238,6 +239,10 @@ if(TARGET perfring-view)
         bash ${e2e}/own_budgets.sh ${demo} $<TARGET_FILE:perfring_cli> --skip-times)
     add_check("F4 saves a report that the program and the viewer open" e2e ${on_a_display}
         bash ${e2e}/save.sh ${demo} $<TARGET_FILE:perfring_cli> $<TARGET_FILE:perfring-view>)
+    if(TARGET perfring_stacks)
+        add_check("a playtest of stripped builds ranks a new fault first" e2e
+            bash ${e2e}/playtest.sh ${demo} $<TARGET_FILE:perfring_cli>)
+    endif()
     target_sources(overlay_tests PRIVATE overlay/viewer_test.cpp ../overlay/viewer/viewer.cpp)
     target_include_directories(overlay_tests PRIVATE ../overlay/viewer)
     target_compile_definitions(overlay_tests PRIVATE TRACE_FIXTURES="${fixtures}")

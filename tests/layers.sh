@@ -27,13 +27,14 @@ declare -A allowed=(
     [stacks]="base os model lanes analysis trace recorder"
     [stacks/linux]="base os lanes analysis stacks LIBDW"
     [report]="base os model budget analysis trace STB"
-    [report/picture]="base os report STB"
+    [report/picture]="base os model report STB"
     [report/page]="base analysis trace report"
-    [report/save]="base os model recorder report"
+    [report/save]="base os model trace recorder report report/picture"
     [read]="base model analysis trace report PARSERS"
     [bench]="base os budget trace report JSON"
     [bench/compare]="base model budget analysis trace report report/picture bench"
-    [engine/cli]="base budget trace report bench bench/compare CLI11"
+    [playtest]="base analysis trace report report/page bench/compare"
+    [engine/cli]="base budget trace stacks report report/page report/picture report/save bench bench/compare playtest CLI11"
 
     [overlay/include/perfring]=""
     [ui/layout]="base"
@@ -46,7 +47,7 @@ declare -A allowed=(
     [overlay/c]="c"
     [overlay/disabled]=""
     [overlay/attach]="base os model trace recorder report engine/cli sdl2 SDL"
-    [overlay/viewer]="base os report engine/cli ui/draw ui/panel host gl sdl2 CLI11"
+    [overlay/viewer]="base os report report/picture engine/cli ui/draw ui/panel host gl sdl2 CLI11"
 
     [demo/src]="CLI11 GLM SDL"
 )

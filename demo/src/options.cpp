@@ -71,7 +71,8 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
     app.add_flag("--no-debug-tools{false}", options.debug_tools, "Start with debug tools off");
     app.add_option("--clock", clock, "The profiler's clock")
         ->check(CLI::IsMember({"default", "sdl"}));
-    app.add_option("--trace", options.trace, "Stream a trace to this file");
+    app.add_option("--trace", options.trace,
+                   "Stream a trace to this file, or to a new one in this folder");
     app.add_option("--screenshot", options.screenshot, "Save the last frame to this PNG file");
     app.add_option("--budgets", options.budgets, "Show this budget file in the panel");
     app.add_flag("--unlimited", options.unlimited, "Do not wait for the next sixtieth of a second");

@@ -5,6 +5,8 @@
 #include <perfring/bench.hpp>
 #include <perfring/read.hpp>
 
+#include "report/report_style.hpp"
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -18,6 +20,9 @@ struct ReportRequest {
     std::string png{};
     std::string svg{};
     std::string html{};
+    std::string markdown{};
+    std::vector<std::string> symbols{};
+    detail::ReportStyle style{};
 };
 int report(const ReportRequest& request, const ReadOptions& options);
 
@@ -60,6 +65,7 @@ struct CompareRequest {
     bool as_json = false;
     std::string png{};
     std::string svg{};
+    std::vector<std::string> symbols{};
 };
 int compare(const CompareRequest& request, const ReadOptions& options);
 

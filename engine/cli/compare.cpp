@@ -1,6 +1,7 @@
 #include "bench/compare/comparison.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "symbols.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -10,12 +11,14 @@ namespace perfring::cli {
 namespace {
 
 /// False, after printing why, if the file cannot be read.
-bool add_runs(const std::string& file, ReadOptions options, detail::Runs& runs) {
-    const ReadResult result = read_run(file, options, /*skips_summary=*/true);
+bool add_runs(const std::string& file, ReadOptions options, const Symbols& symbols,
+              detail::Runs& runs) {
+    ReadResult result = read_run(file, options, /*skips_summary=*/true);
     if (result.is_summary || !result.error.empty()) {
         return result.is_summary;
     }
     if (result.runs.empty() || !options.section.empty()) {
+        symbols.name(result.capture);
         runs.emplace_back(result.capture);
         return true;
     }
@@ -36,6 +39,7 @@ int compare(const CompareRequest& request, const ReadOptions& options) {
     const std::optional<RunMetric> metric = parse_chosen_metric(request.metric);
     const std::vector<Horizon> horizons = parse_horizons(request.horizons);
     const bool output_is_taken = check_outputs({request.png, request.svg}, request.as_json);
+    const Symbols symbols(request.symbols);
     Sides sides;
     for (const auto& [files, runs] :
          {std::pair(&request.before, &sides.before), std::pair(&request.after, &sides.after)}) {
@@ -47,11 +51,12 @@ int compare(const CompareRequest& request, const ReadOptions& options) {
                 throw std::runtime_error(file +
                                          " is on one side twice, and would count as two runs");
             }
-            if (!add_runs(file, without_spans(options), *runs)) {
+            if (!add_runs(file, without_spans(options), symbols, *runs)) {
                 return 1;
             }
         }
     }
+    std::ranges::for_each(symbols.misses(), warn);
     const Comparison comparison(sides, metric, horizons);
     for (const std::string& warning : comparison.warnings) {
         warn(warning);

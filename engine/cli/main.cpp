@@ -5,9 +5,11 @@
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <CLI/Validators.hpp>
 
 #include <iostream>
 #include <optional>
+#include <sstream>
 
 namespace perfring::cli {
 namespace {
@@ -47,15 +49,50 @@ void add_judging(CLI::App& command, std::vector<std::string>& horizons, bool& fa
     command.add_flag("--json", as_json, "For a script");
 }
 
+void add_symbols(CLI::App& command, std::vector<std::string>& folders) {
+    add_value_option(command, "--symbols", "FOLDER", folders,
+                     "Unstripped binaries or debug files, to name a stripped build's stacks")
+        ->allow_extra_args(false);
+}
+
+void parse_size(const std::string& text, detail::ReportStyle& style) {
+    std::istringstream parts(text);
+    char between = 0;
+    parts >> style.width >> between >> style.height;
+    if (!parts || !parts.eof() || (between != 'x' && between != 'X') || style.width < 640 ||
+        style.height < 360 || style.width > 8192 || style.height > 8192) {
+        throw CLI::ValidationError("--size", "it takes WIDTHxHEIGHT, from 640x360 to 8192x8192");
+    }
+}
+
+void add_style(CLI::App& command, detail::ReportStyle& style) {
+    const auto add = [&](const char* flag, const char* type, const char* help,
+                         const std::function<void(const std::string&)>& take) {
+        return command.add_option_function<std::string>(flag, take, help)->type_name(type);
+    };
+    add("--size", "WxH", "Of the picture (1600x900)",
+        [&style](const std::string& text) { parse_size(text, style); });
+    add("--theme", "", "Of the picture and the page (dark)", [&style](const std::string& name) {
+        style.scheme = name == "light" ? detail::ColourScheme::light : detail::ColourScheme::dark;
+    })->check(CLI::IsMember({"dark", "light"}));
+    add("--title", "TEXT", "Goes above the finding, in all but the text and the JSON",
+        [&style](const std::string& text) {
+            style.title = text.empty() ? "" : detail::Line(detail::Printable{text}).view();
+        });
+}
+
 void add_report(Program& program) {
     static ReportRequest request;
-    CLI::App& command =
-        program.add("report", "Frame times and hitches; of many files, their suspects ranked",
-                    request, request.files, report);
+    CLI::App& command = program.add(
+        "report", "Frame times and hitches; of many files or a folder, their suspects ranked",
+        request, request.files, report);
     command.add_flag("--json", request.as_json, "For a script");
     add_output(command, "--png", request.png, "The picture for a bug report");
     add_output(command, "--svg", request.svg, "The same as SVG");
     add_output(command, "--html", request.html, "A page that works offline");
+    add_output(command, "--markdown", request.markdown, "Text to paste");
+    add_style(command, request.style);
+    add_symbols(command, request.symbols);
 }
 
 void add_export(Program& program) {
@@ -113,6 +150,7 @@ void add_compare(Program& program) {
     add_judging(command, request.horizons, request.fail_if_slower, request.as_json);
     add_output(command, "--png", request.png, "Both distributions");
     add_output(command, "--svg", request.svg, "The same as SVG");
+    add_symbols(command, request.symbols);
 }
 
 void add_bench(Program& program) {

@@ -1,12 +1,17 @@
+#include "report.hpp"
+
 #include <perfring/report.hpp>
 
-#include "commands.hpp"
 #include "console.hpp"
 #include "report/exports.hpp"
 #include "report/headline.hpp"
+#include "report/markup.hpp"
+#include "report/page/page.hpp"
+#include "report/picture/run_picture.hpp"
 #include "report/text_report.hpp"
 #include "report/words.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 namespace perfring::cli {
@@ -14,19 +19,16 @@ namespace {
 
 using namespace detail;
 
-constexpr std::uint32_t JSON_VERSION = 1;
-
-void write_run(Json& json, const std::string& file, const ReadResult& result) {
-    write_run_fields(json.field("file", file).field("format", result.format), result.capture);
-}
-
 std::string json_of(const std::string& file, const ReadResult& result) {
     std::string text;
     Json json(text);
-    write_run(json.open('{').field("version", JSON_VERSION), file, result);
+    write_run(json.open('{').field("version", REPORT_JSON_VERSION), file, result);
     SuspectTotals suspects;
     suspects.add(result.capture, file);
-    write_suspects_field(json, suspects);
+    json.list("suspects", suspects.ranked(), [&](const SuspectTotal& suspect) {
+        write_suspect_fields(json.open('{'), suspect);
+        json.close('}');
+    });
     json.close('}');
     return text + '\n';
 }
@@ -38,66 +40,52 @@ std::string text_of(const std::string& file, const ReadResult& result) {
            text_report(result.capture);
 }
 
-int report_one(const ReportRequest& request, const ReadOptions& options) {
-    const bool output_is_taken =
-        check_outputs({request.png, request.svg, request.html}, request.as_json);
-    const std::string& file = request.files[0];
-    const ReadResult result = read_run(file, options);
+int report_one(const ReportRequest& request, ReadOptions options, const Symbols& symbols,
+               bool prints) {
+    const RunFile file = find_run_files(request.files)[0];
+    options.keep = request.png.empty() && request.svg.empty() && request.html.empty()
+                       ? Keep::summary
+                       : Keep::everything;
+    ReadResult result = read_run(file.path, options);
     if (!has_data(result)) {
         return 1;
     }
-    if (!output_is_taken) {
-        std::cout << (request.as_json ? json_of : text_of)(file, result);
+    symbols.name(result.capture);
+    std::ranges::for_each(symbols.misses(), warn);
+    if (prints) {
+        std::cout << (request.as_json ? json_of : text_of)(file.path, result);
     }
-    for (const auto& [path, bytes_of] :
-         {std::pair(request.png, &png_of), std::pair(request.svg, &svg_of),
-          std::pair(request.html, &html_of)}) {
-        if (!path.empty()) {
-            write_output(path, bytes_of(result.capture));
-        }
+    const Capture& run = result.capture;
+    ReportStyle style = request.style;
+    // A trace names its game, and a log may name nothing.
+    style.source = run.details().started_unix_s == 0 ? file.name + ", " + result.format : "";
+    if (!request.png.empty()) {
+        write_output(request.png, run_png(run, style));
+    }
+    if (!request.svg.empty()) {
+        write_output(request.svg, run_svg(run, style));
+    }
+    if (!request.html.empty()) {
+        write_output(request.html, run_page(run, style));
+    }
+    if (!request.markdown.empty()) {
+        write_output(request.markdown, markdown_title(style.title) + markdown_of(run));
     }
     return result.error.empty() ? 0 : 1;
 }
 
-int report_playtest(const ReportRequest& request, const ReadOptions& options) {
-    if (options.keep != Keep::summary) {
-        return fail("--png, --svg and --html show one run; name one file");
-    }
-    SuspectTotals suspects;
-    std::size_t run_count = 0;
-    std::string headlines = "\n";
-    std::string text;
-    Json json(text);
-    json.open('{').field("version", JSON_VERSION).key("runs").open('[');
-    int status = 0;
-    for (const std::string& file : request.files) {
-        const ReadResult result = read_run(file, options, /*skips_summary=*/true);
-        status = result.error.empty() || result.is_summary ? status : 1;
-        if (!has_data(result)) {
-            continue;
-        }
-        ++run_count;
-        suspects.add(result.capture, file);
-        headlines.append(Line(Printable{file}, ": ", finding(result.capture))) += '\n';
-        if (request.as_json) {
-            write_run(json.open('{'), file, result);
-            json.close('}');
-        }
-    }
-    write_suspects_field(json.close(']'), suspects);
-    json.close('}');
-    std::cout << (request.as_json ? text + '\n' : playtest_report(suspects, run_count) + headlines);
-    return status;
-}
-
 } // namespace
 
+void write_run(Json& json, const std::string& path, const ReadResult& result) {
+    write_run_fields(json.field("file", path).field("format", result.format), result.capture);
+}
+
 int report(const ReportRequest& request, const ReadOptions& options) {
-    ReadOptions needed = options;
-    needed.keep = request.png.empty() && request.svg.empty() && request.html.empty()
-                      ? Keep::summary
-                      : Keep::everything;
-    return (request.files.size() == 1 ? report_one : report_playtest)(request, needed);
+    const bool prints =
+        !check_outputs({request.png, request.svg, request.html, request.markdown}, request.as_json);
+    const Symbols symbols(request.symbols);
+    const bool is_one_run = request.files.size() == 1 && !is_playtest_folder(request.files[0]);
+    return (is_one_run ? report_one : report_playtest)(request, options, symbols, prints);
 }
 
 } // namespace perfring::cli

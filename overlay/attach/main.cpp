@@ -8,7 +8,9 @@
 #include "process.hpp"
 #include "protocol.hpp"
 #include "trace/trace_file.hpp"
+#include "trace/trace_folder.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <ctime>
 #include <iostream>
@@ -28,7 +30,8 @@ constexpr std::string_view USAGE =
 Runs an SDL2 game, or its launcher script, with perfring's HUD in it, and sums the run up at the end.
 F3 opens the panel and F4 saves a report. The exit status is the game's.
 
-  --trace FILE   keep the whole run, for "perfring report" and perfring-view
+  --trace FILE   keep the whole run, for "perfring report" and perfring-view; in a folder,
+                 each run gets a dated file
   --budget-ms N  how long a frame should take; without it, that is inferred
   --help, --version
 
@@ -82,21 +85,43 @@ std::optional<Request> parse(std::span<char* const> words) {
 /// Fails at once if the trace cannot be written, and not after an hour's play.
 void check_trace(const fs::path& trace) {
     std::error_code unknown;
-    const bool is_there = fs::exists(trace, unknown);
-    errno = EISDIR;
-    if (fs::is_directory(trace, unknown) ||
-        access((is_there ? trace : trace.parent_path() / "").c_str(), W_OK) != 0) {
+    if (detail::is_trace_folder(trace)) {
+        fs::create_directories(trace, unknown);
+    }
+    if (access((fs::exists(trace, unknown) ? trace : trace.parent_path() / "").c_str(), W_OK) !=
+        0) {
         throw std::runtime_error(
             Line("cannot write the trace ", Printable{trace.string()}, ": ", std::strerror(errno))
                 .c_str());
     }
 }
 
-/// False if no process presented a frame.
-bool sum_up(const fs::path& folder, const fs::path& trace, bool is_kept, std::time_t started) {
-    unsigned number = 1;
-    for (std::error_code unknown; fs::exists(folder / run_file(number).data(), unknown); ++number) {
-        const std::string path = detail::numbered_trace_path(trace.string(), number);
+/// How many processes presented a frame.
+unsigned count_runs(const fs::path& folder) {
+    unsigned count = 0;
+    for (std::error_code unknown; fs::exists(folder / run_file(count + 1).data(), unknown);) {
+        ++count;
+    }
+    return count;
+}
+
+/// The files that those processes wrote. `earlier` are the dated traces that were there before.
+std::vector<std::string> traces_of_runs(const fs::path& trace, unsigned runs,
+                                        const std::set<std::string>& earlier) {
+    std::vector<std::string> paths;
+    if (detail::is_trace_folder(trace)) {
+        std::ranges::set_difference(detail::dated_traces_in(trace), earlier,
+                                    std::back_inserter(paths));
+        return paths;
+    }
+    for (unsigned number = 1; number <= runs; ++number) {
+        paths.push_back(detail::numbered_trace_path(trace.string(), number));
+    }
+    return paths;
+}
+
+void sum_up(const std::vector<std::string>& traces, bool is_kept, std::time_t started) {
+    for (std::error_code unknown; const std::string& path : traces) {
         // Reading a pipe or a device would wait for ever.
         if (!fs::is_regular_file(path, unknown)) {
             continue;
@@ -118,7 +143,6 @@ bool sum_up(const fs::path& folder, const fs::path& trace, bool is_kept, std::ti
             std::cerr << Line("  The trace is ", Printable{path}, '\n').view();
         }
     }
-    return number > 1;
 }
 
 Ending run(const Request& request) {
@@ -141,13 +165,16 @@ Ending run(const Request& request) {
         say_why_not(why_not.c_str());
     }
 
+    const std::set<std::string> earlier_traces = detail::dated_traces_in(trace);
     const std::time_t started = std::time(nullptr);
     const Ending ending = run_child(request.game);
     if (ending.error != 0) {
         std::cerr << Line("perfring-attach: cannot run ", Printable{request.game[0]}, ": ",
                           std::strerror(ending.error), '\n')
                          .view();
-    } else if (why_not.empty() && !sum_up(folder, trace, !request.trace.empty(), started)) {
+    } else if (const unsigned runs = why_not.empty() ? count_runs(folder) : 0; runs != 0) {
+        sum_up(traces_of_runs(trace, runs, earlier_traces), !request.trace.empty(), started);
+    } else if (why_not.empty()) {
         if (ending.left_others_running) {
             std::cerr << "perfring-attach: no summary: the launcher has ended, and left something "
                          "running\n";

@@ -5,6 +5,7 @@
 #include "os/system.hpp"
 #include "os/worker.hpp"
 #include "trace/trace_file.hpp"
+#include "trace/trace_folder.hpp"
 
 #include <cerrno>
 #include <filesystem>
@@ -38,7 +39,8 @@ std::string claim_trace() {
     const std::string first = detail::os::environment(TRACE_VARIABLE);
     for (unsigned number = 1; number <= MOST_RUNS && !first.empty(); ++number) {
         if (make_in_folder(run_file(number).data())) {
-            return detail::numbered_trace_path(first, number);
+            return detail::is_trace_folder(first) ? first
+                                                  : detail::numbered_trace_path(first, number);
         }
         if (errno != EEXIST) {
             // A script left the game running, and perfring-attach has ended and removed its folder.

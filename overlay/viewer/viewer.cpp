@@ -1,6 +1,9 @@
 #include "viewer.hpp"
 
 #include "base/text.hpp"
+#include "base/utc_text.hpp"
+#include "report/files.hpp"
+#include "report/picture/run_picture.hpp"
 #include "report/text_report.hpp"
 #include "ui/draw/theme.hpp"
 
@@ -98,12 +101,24 @@ void Viewer::draw_message() {
     ImGui::PopStyleColor();
 }
 
+void Viewer::save_picture(FrameRange chosen) {
+    const std::string path =
+        "perfring-" + utc_text(unix_seconds_now(), TimeStyle::file_name) + ".png";
+    const Outcome saved = write_file(path, run_png(capture_, {}, chosen), Existing::keep);
+    message_is_error_ = !saved;
+    message_ = saved ? "Saved a picture to " + path : saved.error;
+}
+
 void Viewer::draw() {
     take_result();
     if (panel_) {
-        if (const std::optional<double> budget_ms = panel_->draw(capture_).budget_ms) {
-            options_.budget_ms = *budget_ms;
+        const Panel::Requests requests = panel_->draw(capture_);
+        if (requests.budget_ms) {
+            options_.budget_ms = *requests.budget_ms;
             open(std::string(path_));
+        }
+        if (requests.picture) {
+            save_picture(*requests.picture);
         }
     }
     if (!panel_ || is_reading() || !message_.empty()) {

@@ -32,6 +32,8 @@ private:
     void stop_reading() noexcept;
     void take_result();
     void draw_message();
+    /// Into the working directory.
+    void save_picture(FrameRange chosen);
 
     ReadOptions options_;
     std::string path_;

@@ -4,7 +4,7 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 cd "$1"
 shift
-(($# > 0)) || set -- overhead trace accuracy stacks game panel
+(($# > 0)) || set -- overhead trace playtest accuracy stacks game panel
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -13,6 +13,7 @@ on_a_display() { xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp -noreset" "
 overhead() { bash "$here/../e2e/compiled_out.sh" c++ && on_a_display tests/bench/overhead; }
 panel() { on_a_display bash "$here/panel.sh" bin/perfring-demo bin/perfring; }
 trace() { tests/bench/trace_cost bin/perfring "$scratch"; }
+playtest() { tests/bench/trace_cost --playtest bin/perfring "$scratch"; }
 accuracy() { tests/bench/hitch_accuracy; }
 stacks() {
     local worst=0
@@ -32,8 +33,8 @@ game() {
 status=0
 for part in "$@"; do
     case $part in
-    overhead | trace | accuracy | stacks | game | panel) $part || status=$? ;;
-    *) echo "$part is not overhead, trace, accuracy, stacks, game or panel" >&2 && exit 1 ;;
+    overhead | trace | playtest | accuracy | stacks | game | panel) $part || status=$? ;;
+    *) echo "$part is not overhead, trace, playtest, accuracy, stacks, game or panel" >&2 && exit 1 ;;
     esac
     echo
 done

@@ -1,4 +1,4 @@
-// The size of a trace, and the time and memory that `perfring report` takes to read one.
+// The size of a trace, and the time and memory that `perfring report` takes on one and on many.
 #include <perfring/perfring.hpp>
 #include <perfring/read.hpp>
 
@@ -25,20 +25,23 @@ using namespace perfring;
 
 constexpr std::uint64_t HOUR_FRAMES = 216'000;
 
-/// An hour at 60 fps: 200 spans in three phases, four counters, and a hitch every ten seconds.
-void play_an_hour(const std::string& path) {
+/// At 60 fps: 200 spans in three phases, four counters, and a hitch every ten seconds, in one of
+/// `suspects` places.
+void play(const std::string& path, std::uint64_t frames, std::uint64_t suspects,
+          std::uint64_t seed) {
     std::uint64_t now_ns = 0;
     Profiler profiler({.clock = {[](void* now) { return *static_cast<std::uint64_t*>(now); },
                                  &now_ns, 1'000'000'000},
-                       .trace_path = path});
-    std::mt19937_64 random(1);
+                       .trace_path = path,
+                       .build = std::to_string(seed % 3)});
+    std::mt19937_64 random(seed);
     const auto work = [&](int calls) {
         for (int call = 0; call < calls; ++call) {
             PERFRING_SPAN("entity");
             now_ns += 40'000 + random() % 20'000;
         }
     };
-    for (std::uint64_t frame = 1; frame <= HOUR_FRAMES; ++frame) {
+    for (std::uint64_t frame = 1; frame <= frames; ++frame) {
         profiler.begin_frame();
         PERFRING_COUNTER("draw calls", random() % 3000);
         PERFRING_COUNTER("triangles", random() % 900'000);
@@ -51,7 +54,10 @@ void play_an_hour(const std::string& path) {
         {
             PERFRING_PHASE("update");
             work(120);
-            now_ns += frame % 600 == 350 ? 40'000'000U : 0;
+            if (frame % 600 == 350) {
+                PERFRING_SPAN_DYNAMIC("job " + std::to_string(random() % suspects));
+                now_ns += 40'000'000;
+            }
         }
         {
             PERFRING_PHASE("draw");
@@ -146,8 +152,9 @@ Cost cost_of(std::vector<std::string> words) {
 }
 
 /// The median, over rounds in which the two take turns.
-double time_ratio(const std::vector<std::string>& command, const std::vector<std::string>& base) {
-    std::array<double, 9> ratios{};
+double time_ratio(const std::vector<std::string>& command, const std::vector<std::string>& base,
+                  std::size_t rounds = 9) {
+    std::vector<double> ratios(rounds);
     for (double& ratio : ratios) {
         ratio = cost_of(command).seconds / cost_of(base).seconds;
     }
@@ -155,16 +162,60 @@ double time_ratio(const std::vector<std::string>& command, const std::vector<std
     return ratios[ratios.size() / 2];
 }
 
-int measure(const std::string& self, const std::string& perfring, const std::string& folder) {
-    const std::string hour = folder + "/hour.jsonl";
-    const std::string longer = folder + "/longer.jsonl";
-    bool all_hold = true;
-    const auto row = [&](const char* what, double figure, double target) {
+/// Prints each figure beside its upper limit.
+struct Rows {
+    void operator()(const char* what, double figure, double target) {
         std::printf("%-58s %8.2f  target %g%s\n", what, figure, target,
                     figure <= target ? "" : "  MISSED");
         std::fflush(stdout);
-        all_hold &= figure <= target;
+        status = figure <= target ? status : 2;
+    }
+
+    int status = 0;
+};
+
+int measure_playtest(const std::string& self, const std::string& perfring, const fs::path& folder) {
+    // They are links to twenty different runs, since a thousand would take 20 GB.
+    constexpr unsigned DIFFERENT = 20;
+    const auto file = [&](const char* part, unsigned number) {
+        return folder / part / (std::to_string(number) + ".jsonl");
     };
+    fs::create_directory(folder / "many");
+    fs::create_directory(folder / "few");
+    for (unsigned run = 0; run < 1000; ++run) {
+        if (run < DIFFERENT) {
+            cost_of({self, "--play-ten-minutes", file("many", run), std::to_string(run)});
+        } else {
+            fs::create_hard_link(file("many", run % DIFFERENT), file("many", run));
+        }
+        if (run < 100) {
+            fs::create_hard_link(file("many", run), file("few", run));
+        }
+    }
+    const std::string page = folder / "playtest.html";
+    const std::vector<std::string> few = {perfring, "report", folder / "few", "--html", "-"};
+    std::vector<std::string> few_on_one_core = {"/usr/bin/taskset", "--cpu-list", "0"};
+    std::vector<std::string> few_on_two_cores = {"/usr/bin/taskset", "--cpu-list", "0,1"};
+    few_on_one_core.insert(few_on_one_core.end(), few.begin(), few.end());
+    few_on_two_cores.insert(few_on_two_cores.end(), few.begin(), few.end());
+
+    Rows row;
+    const double seconds_before = cost_of(few).seconds;
+    const Cost many = cost_of({perfring, "report", folder / "many", "--html", page});
+    std::printf("1,000 ten-minute traces took %.1f s\n", many.seconds);
+    row("That, as a multiple of 100", 2 * many.seconds / (seconds_before + cost_of(few).seconds),
+        12);
+    row("Its peak memory, in MB", many.resident_mb, 500);
+    row("Its page, in MB", static_cast<double>(fs::file_size(page)) / 1e6, 10);
+    row("The time on two cores, as a multiple of that on one",
+        time_ratio(few_on_two_cores, few_on_one_core, 3), 1 / 1.6);
+    return row.status;
+}
+
+int measure(const std::string& self, const std::string& perfring, const std::string& folder) {
+    const std::string hour = folder + "/hour.jsonl";
+    const std::string longer = folder + "/longer.jsonl";
+    Rows row;
     // Each in a process of its own, since a child's peak memory starts from its parent's.
     cost_of({self, "--play", hour});
     const std::uint64_t hour_bytes = fs::file_size(hour);
@@ -177,7 +228,7 @@ int measure(const std::string& self, const std::string& perfring, const std::str
     cost_of({self, "--repeat", hour, longer, std::to_string(5'100'000'000 / hour_bytes + 1)});
     row("report's peak memory on 5 GB, in MB", cost_of({perfring, "report", longer}).resident_mb,
         500);
-    return all_hold ? 0 : 2;
+    return row.status;
 }
 
 } // namespace
@@ -186,7 +237,11 @@ int main(int count, char** arguments) {
     try {
         const std::vector<std::string> words(arguments, arguments + count);
         if (words.at(1) == "--play") {
-            play_an_hour(words.at(2));
+            play(words.at(2), HOUR_FRAMES, 1, 1);
+        } else if (words[1] == "--play-ten-minutes") {
+            play(words.at(2), HOUR_FRAMES / 6, 300, std::stoull(words.at(3)));
+        } else if (words[1] == "--playtest") {
+            return measure_playtest(words[0], words.at(2), words.at(3));
         } else if (words[1] == "--parse") {
             parse_barely(words.at(2));
         } else if (words[1] == "--repeat") {
@@ -196,7 +251,7 @@ int main(int count, char** arguments) {
         }
         return 0;
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "trace_cost PERFRING SCRATCH_FOLDER: %s\n", error.what());
+        std::fprintf(stderr, "trace_cost [--playtest] PERFRING SCRATCH_FOLDER: %s\n", error.what());
         return 1;
     }
 }

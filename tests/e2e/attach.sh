@@ -43,6 +43,10 @@ expect 7 output 'drawn on: 1' "$demo" poll reopen
 expect 7 errors 'of 39 over budget' "$demo" poll fork
 expect 7 errors 'over budget (2500.5 ms)' --budget-ms 2500.5 -- "$demo" poll
 says_only 1 'needs a number' --budget-ms=fast -- "$demo" poll
+for _ in 1 2; do
+    expect 7 errors 'runs/perfring-20' --trace runs/ "$demo" poll doze
+done
+[ "$(ls runs | wc -l) $(grep -c 'The trace is' errors.txt)" = '2 1' ] || fail "each run should have its own trace and summary"
 PERFRING_HANG_MS=600 expect 7 errors plain_game --trace doze.jsonl "$demo" poll doze
 # It dozes in frame 34. On a busy machine its first frame may really take that long.
 ! grep -q '"kind":"hang","frame":3[4-9],' doze.jsonl || fail "a game that only polls and sleeps has not hung"

@@ -212,3 +212,59 @@ TEST_CASE("the parts go in a game's windows and nothing of the game's is changed
     CHECK_FALSE(has(settings, "[Table]"));
     CHECK(ImGui::GetIO().Fonts->Fonts.Size == 1);
 }
+
+TEST_CASE(
+    "the key for a note is the game's until a report is saved, and ignoring it costs nothing") {
+    constexpr std::int32_t F4 = detail::USB_KEY + 61;
+    constexpr std::uint16_t SHIFT = 1;
+    const Scratch scratch;
+    Screen screen(OverlayMode::off);
+    REQUIRE(configure_saving(screen.profiler, {.folder = scratch.folder}));
+    screen.frames(3, 16);
+    CHECK_FALSE(screen.overlay.handle_key(F4, SHIFT, true, false));
+    screen.overlay.save();
+    screen.profiler.flush();
+    CHECK_SHOWS(screen, "Shift+F4 adds a note");
+    CHECK_FALSE(ImGui::GetIO().WantCaptureKeyboard);
+
+    CHECK(screen.overlay.handle_key(F4, SHIFT, true, false));
+    CHECK_SHOWS(screen, "What happened?");
+    screen.type("100% stuck");
+    screen.profiler.flush();
+    CHECK_SHOWS(screen, "Added the note to the report");
+    CHECK_FALSE(has(screen.text, "What happened?"));
+    CHECK(
+        has(must(detail::os::read_whole_file(save_status(screen.profiler).folder + "/summary.md")),
+            "`100% stuck`"));
+}
+
+TEST_CASE("the key for a note follows the key for saving, and gives way to any other") {
+    const auto [keys, name] =
+        GENERATE(table<std::string, std::string>({{"save=Ctrl+F10", "Shift+Ctrl+F10"},
+                                                  {"save=Shift+F6", "Shift+F6 without Shift"},
+                                                  {"tools=Shift+F4", ""},
+                                                  {"save=none", ""}}));
+    detail::KeyBindings bindings;
+    REQUIRE(bindings.rebind(keys));
+    CHECK(bindings.note_key_name() == name);
+}
+
+TEST_CASE("the panel saves a picture of what is selected") {
+    const Scratch scratch;
+    Screen screen(OverlayMode::panel);
+    REQUIRE(configure_saving(screen.profiler, {.folder = scratch.folder}));
+    screen.frames(600, 16);
+    screen.read();
+    screen.drag({300, 130}, {500, 130});
+    // It is the toolbar's last button.
+    for (int x = 800; x > 400 && !has(screen.read(), "a picture"); x -= 15) {
+        screen.click({static_cast<float>(x), 25});
+    }
+    screen.profiler.flush();
+    CHECK_SHOWS(screen, "Saved a picture to");
+    CHECK(save_status(screen.profiler).saved == 0);
+    const std::string folder = std::filesystem::directory_iterator(scratch.folder)->path().string();
+    CHECK(std::distance(std::filesystem::directory_iterator(folder), {}) == 1);
+    const std::string picture = must(detail::os::read_whole_file(folder + "/frames.png"));
+    CHECK((picture.starts_with("\x89PNG") && picture != png_of(screen.settled())));
+}

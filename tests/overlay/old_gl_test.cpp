@@ -89,7 +89,8 @@ TEST_CASE("a game that presents with a renderer may have a context of its own cu
             SDL_RenderClear(renderer);
             overlay.draw();
         });
-        CHECK(rig.settled().details().gpu.starts_with("SDL_Renderer"));
+        CHECK(rig.settled().details().gpu ==
+              reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
         CHECK(is_dark(Picture::of(overlay).at(14, 40)));
     }
     SDL_DestroyRenderer(renderer);

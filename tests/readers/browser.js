@@ -8,6 +8,7 @@ export class Browser {
   problems = [];
   #calls = [];
   #session;
+  #target;
 
   constructor(profile) {
     this.process = spawn(process.env.CHROMIUM ?? "chromium", [
@@ -41,17 +42,23 @@ export class Browser {
     });
   }
 
-  async open(url) {
+  async open(url, width = 1280) {
     this.#session = undefined;
+    if (this.#target) await this.send("Target.closeTarget", { targetId: this.#target });
     const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
+    this.#target = targetId;
     this.#session = (await this.send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
     for (const domain of ["Runtime", "Log", "Network"]) await this.send(`${domain}.enable`);
+    await this.send("Emulation.setDeviceMetricsOverride", { width, height: 800, deviceScaleFactor: 1, mobile: false });
+    await this.send("Emulation.setFocusEmulationEnabled", { enabled: true });
     await this.send("Page.navigate", { url });
     await this.until("location.protocol === 'file:' && document.readyState === 'complete'");
   }
 
   async value(expression) {
-    return (await this.send("Runtime.evaluate", { expression, returnByValue: true })).result.value;
+    const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true });
+    if (exceptionDetails) throw new Error(`${result.description}, from ${expression}`);
+    return result.value;
   }
 
   async until(expression) {
@@ -61,15 +68,36 @@ export class Browser {
     }
   }
 
+  async reload() {
+    await this.value("window.isOld = true");
+    await this.send("Page.reload");
+    await this.until("!window.isOld && document.readyState === 'complete'");
+  }
+
   /** A "click" or a "wheel" at an element's middle, or at `x` pixels into it. */
-  async mouse(action, selector, x = "box.width / 2") {
+  async mouse(action, selector, { x = "box.width / 2", ctrl = false, deltaY = -120 } = {}) {
     const at = await this.value(`{ const element = document.querySelector(${JSON.stringify(selector)});
-      element.scrollIntoView({ block: "nearest" });
+      element.scrollIntoView({ block: "center" });
       const box = element.getBoundingClientRect();
       ({ x: box.left + ${x}, y: box.top + box.height / 2 }) }`);
     for (const type of action === "click" ? ["mouseMoved", "mousePressed", "mouseReleased"] : ["mouseWheel"]) {
       await this.send("Input.dispatchMouseEvent", {
-        type, ...at, button: /Pressed|Released/.test(type) ? "left" : "none", clickCount: 1, deltaX: 0, deltaY: -120 });
+        type, ...at, button: /Pressed|Released/.test(type) ? "left" : "none", clickCount: 1, deltaX: 0, deltaY, modifiers: ctrl ? 2 : 0 });
+    }
+  }
+
+  async press(key) {
+    const windowsVirtualKeyCode = { Enter: 13, Tab: 9 }[key];
+    const text = key === "Enter" ? "\r" : key.length === 1 ? key : undefined;
+    await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text, windowsVirtualKeyCode });
+    await this.send("Input.dispatchKeyEvent", { type: "keyUp", key, windowsVirtualKeyCode });
+  }
+
+  /** Presses Tab until the element has the focus, as someone with no mouse would. */
+  async tabTo(selector) {
+    for (let presses = 0; !(await this.value(`document.activeElement === document.querySelector(${JSON.stringify(selector)})`)); ++presses) {
+      if (presses === 300) throw new Error(`the keyboard cannot reach ${selector}`);
+      await this.press("Tab");
     }
   }
 

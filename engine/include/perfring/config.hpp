@@ -31,6 +31,7 @@ struct Config {
     /// How many spans a frame keeps, up to 1,048,576. Past that, the deepest are left out.
     std::size_t max_spans = MAX_SPANS;
     /// A file to stream a trace to. An existing file is replaced once a frame has been recorded.
+    /// If it is a folder, or ends in a slash, each run gets a new dated file in that folder.
     /// Tracing takes 4 MiB on top of `memory_bytes`. PERFRING_TRACE and PERFRING_TRACE_DETAIL in
     /// the environment override this and `trace_detail`.
     std::string trace_path{};
@@ -62,6 +63,9 @@ struct Config {
     /// Whether a verdict may give the short name of another program that had the core.
     /// PERFRING_PROCESS_NAMES=0 or 1 in the environment overrides it.
     bool process_names = true;
+    /// If `trace_path` is a folder, the most that the traces in it may hold together, earlier runs'
+    /// too. At the limit, frames are no longer written. No file is deleted.
+    std::uint64_t trace_folder_bytes = std::uint64_t{1} << 30U;
 };
 
 } // namespace perfring

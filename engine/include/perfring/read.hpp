@@ -15,6 +15,7 @@ enum class Keep : std::uint8_t {
     everything,
     totals,  ///< each call path's totals, but not the individual spans
     summary, ///< only the last frame's times
+    hitches, ///< the same, and each hitch's slow frames in full, up to 32 MB of them
 };
 
 struct ReadOptions {

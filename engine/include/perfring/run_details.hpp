@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace perfring {
 
@@ -42,6 +43,9 @@ struct RunDetails {
     /// True for a log that has a row every so often, and not for every frame. Its "frames" are
     /// those samples, and it has no hitches or stutter.
     bool sampled = false;
+    /// The executable's, in hexadecimal. It tells builds apart when `build` is not set.
+    std::string build_id{};
+    std::vector<std::string> notes{}; ///< what a tester typed after saving the report
 };
 
 } // namespace perfring

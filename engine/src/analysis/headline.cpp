@@ -28,10 +28,7 @@ constexpr std::array<CauseWords, CAUSE_NAMES.size()> CAUSE_WORDS = {{
 }};
 
 const CauseWords& cause_words(const Hitch& hitch) noexcept {
-    const auto cause = std::ranges::find(CAUSE_NAMES, hitch.cause);
-    return CAUSE_WORDS[cause != CAUSE_NAMES.end()
-                           ? static_cast<std::size_t>(cause - CAUSE_NAMES.begin())
-                           : 0];
+    return CAUSE_WORDS[static_cast<std::size_t>(cause_named(hitch.cause))];
 }
 
 Printable short_name(std::string_view name) noexcept {

@@ -11,10 +11,6 @@
 namespace perfring::detail {
 namespace {
 
-GroupKey key_of(const HitchGroup& group) noexcept {
-    return {group.path, group.function, group.mechanism, is_own_rival(group)};
-}
-
 /// A name from a later release counts as the first, which stands for "unknown".
 template <std::size_t N>
 void count_name(std::array<std::uint32_t, N>& counts, const std::array<std::string_view, N>& names,
@@ -35,6 +31,10 @@ GroupKey group_key(const Hitch& hitch) noexcept {
         return {.mechanism = hitch.mechanism, .is_own_rival = is_perfrings_own(hitch.origin)};
     }
     return {hitch.suspect_path, hitch.function, hitch.mechanism};
+}
+
+GroupKey key_of(const HitchGroup& group) noexcept {
+    return {group.path, group.function, group.mechanism, is_own_rival(group)};
 }
 
 bool is_own_rival(const HitchGroup& group) noexcept {
@@ -102,10 +102,26 @@ void HitchGroups::write_groups(RunSummary& summary) const {
             }
         }
     }
-    std::ranges::sort(summary.hitch_groups, {}, [](const HitchGroup& group) {
+    rank_groups(summary.hitch_groups);
+}
+
+void rank_groups(std::span<HitchGroup> groups) noexcept {
+    std::ranges::sort(groups, {}, [](const HitchGroup& group) {
         return std::tuple(rank_of_origin(group.origin), ~group.lost_ns, group.path, group.function,
                           group.mechanism);
     });
+}
+
+void group_hitches_of_file(std::span<const Hitch> hitches, RunSummary& summary) {
+    constexpr std::size_t MAX_FUNCTION_GROUPS = 4096;
+    // A file's names last as long as its Capture already.
+    HitchGroups groups(summary.paths.size(), std::min(hitches.size(), MAX_FUNCTION_GROUPS),
+                       [](std::string_view name) { return name; });
+    for (const Hitch& hitch : hitches) {
+        groups.add(hitch, false);
+    }
+    groups.write_counts(summary);
+    groups.write_groups(summary);
 }
 
 void HitchGroups::Tally::add(const Hitch& hitch, bool is_first_run) noexcept {

@@ -26,12 +26,18 @@ struct GroupKey {
 };
 
 [[nodiscard]] GroupKey group_key(const Hitch& hitch) noexcept;
+[[nodiscard]] GroupKey key_of(const HitchGroup& group) noexcept;
 [[nodiscard]] bool is_own_rival(const HitchGroup& group) noexcept;
 /// How many of the run's hitches and slowdowns are in groups that perfring itself caused.
 [[nodiscard]] std::uint64_t count_perfrings_own(const RunSummary& summary) noexcept;
 /// Whether `hitch` was counted in `group`, which is one of the summary's.
 [[nodiscard]] bool is_in_group(const Hitch& hitch, const HitchGroup& group,
                                const RunSummary& summary) noexcept;
+/// The game's own first, and then by time lost.
+void rank_groups(std::span<HitchGroup> groups) noexcept;
+/// Writes the counts, the groups and the stutter. The summary must have its paths, and for the
+/// stutter its sections.
+void group_hitches_of_file(std::span<const Hitch> hitches, RunSummary& summary);
 
 /// Counts the hitches of a run, live or from a file, and adds them up by group. It allocates only
 /// when it is constructed.

@@ -5,6 +5,8 @@
 #include "analysis/verdict.hpp"
 #include "model/path_text.hpp"
 
+#include <algorithm>
+
 namespace perfring::detail {
 namespace {
 
@@ -161,6 +163,27 @@ WordedHitch::WordedHitch(const HitchRecord& record, std::span<const PathInfo> pa
     write_headline(headline_, hitch, paths);
     hitch.headline = headline_;
     hitch.advice = advice_for(hitch);
+}
+
+void rewrite_sentence(TextWriter& out, const Hitch& hitch, std::string_view where,
+                      std::span<const PathInfo> paths) noexcept {
+    Finding finding{.cause = cause_named(hitch.cause),
+                    .suspect = hitch.changes.empty() ? PathChange{} : hitch.changes[0],
+                    .was_catching_up = hitch.explained_frame < hitch.frame,
+                    .confidence =
+                        hitch.confidence == "high" ? Confidence::high : Confidence::medium};
+    assign_text(finding.where, where);
+    finding.names_system_call = std::ranges::any_of(hitch.stack, [](const StackNode& node) {
+        return node.blamed && node.kind == StackKind::system_call;
+    });
+    const auto held_up = std::ranges::find_if(
+        hitch.changes, [&](const PathChange& change) { return paths[change.path].frame_thread; });
+    if (held_up != hitch.changes.begin() && held_up != hitch.changes.end()) {
+        const std::string_view thread = hitch.culprit.value_or(Culprit{}).thread;
+        finding.other_party = {thread.empty() ? "another thread" : thread, *held_up,
+                               paths[held_up->path].kind == SpanKind::join};
+    }
+    write_sentence(out, hitch, finding, paths);
 }
 
 } // namespace perfring::detail

@@ -24,4 +24,9 @@ private:
     FixedList<StateValue, GameState::MAX_KEYS> state_;
 };
 
+/// The sentence for a hitch from a file, with other words for its blamed calls. A file keeps all of
+/// the Finding that such a sentence needs, except for the name of a suspect's thread.
+void rewrite_sentence(TextWriter& out, const Hitch& hitch, std::string_view where,
+                      std::span<const PathInfo> paths) noexcept;
+
 } // namespace perfring::detail

@@ -185,5 +185,15 @@ TextWriter& TextWriter::operator<<(Printable printable) noexcept {
     return *this;
 }
 
+std::string hexadecimal(std::string_view bytes) {
+    constexpr std::string_view DIGITS = "0123456789abcdef";
+    std::string text;
+    for (const char letter : bytes) {
+        const auto byte = static_cast<unsigned char>(letter);
+        text += {DIGITS[byte / 16], DIGITS[byte % 16]};
+    }
+    return text;
+}
+
 } // namespace detail
 } // namespace perfring

@@ -8,6 +8,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace perfring::detail {
@@ -112,5 +113,8 @@ public:
 
 /// Room for a sentence with a few of the longest names.
 using Line = TextBuffer<1536>;
+
+/// Two lower-case digits for each byte.
+std::string hexadecimal(std::string_view bytes);
 
 } // namespace perfring::detail

@@ -27,7 +27,7 @@ struct CaptureData {
     NameTable names{};
     /// Only in a full capture of a game that has stacks.
     std::shared_ptr<const FunctionProfile> profile{};
-    /// Only in a full capture of a running game.
+    /// Only in a full capture of a running game, or for a file whose first frames did not fit.
     std::unique_ptr<RunOutline> outline{};
 
     /// Owns all that the frames and hitches point to. Only whoever filled it in knows its type.

@@ -4,6 +4,7 @@
 
 #include "model/frame_context.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -26,6 +27,13 @@ enum class Cause : std::uint8_t {
 /// Indexed by Cause.
 inline constexpr std::array<std::string_view, 9> CAUSE_NAMES = {
     "unknown", "cpu", "allocation", "page_faults", "io", "blocked", "preempted", "gpu", "present"};
+
+/// Cause::unknown for a name from a later release.
+constexpr Cause cause_named(std::string_view name) noexcept {
+    const auto index =
+        static_cast<std::size_t>(std::ranges::find(CAUSE_NAMES, name) - CAUSE_NAMES.begin());
+    return static_cast<Cause>(index % CAUSE_NAMES.size());
+}
 
 /// What the slow code was doing. analysis/mechanism.cpp has the evidence and the words for each.
 enum class Mechanism : std::uint8_t {

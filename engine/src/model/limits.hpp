@@ -30,4 +30,8 @@ inline std::optional<double> parse_budget_ms(std::string_view text) noexcept {
     return is_whole && is_valid_budget(budget_ms) ? std::optional(budget_ms) : std::nullopt;
 }
 
+/// Of the notes that a tester adds to one report.
+inline constexpr std::size_t MAX_NOTES = 100;
+inline constexpr std::size_t MAX_NOTE_BYTES = 500;
+
 } // namespace perfring::detail

@@ -55,4 +55,10 @@ std::string standing_text(const HungThread& thread) {
         .c_str();
 }
 
+std::string hang_sentence(const Hang& hang) {
+    return Line("Frame ", hang.frame, " hung for at least ", Fixed{to_ms(hang.ns) / 1000}, " s in ",
+                standing_text(hang.threads[0]))
+        .c_str();
+}
+
 } // namespace perfring::detail

@@ -18,4 +18,7 @@ void write_path(TextWriter& out, std::span<const PathInfo> paths, std::uint32_t 
 /// It is printable.
 [[nodiscard]] std::string standing_text(const HungThread& thread);
 
+/// What Hang::text is to be. The hang must have a thread.
+[[nodiscard]] std::string hang_sentence(const Hang& hang);
+
 } // namespace perfring::detail

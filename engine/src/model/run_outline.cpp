@@ -28,13 +28,26 @@ void RunOutline::add(const FrameRecord& frame) noexcept {
     if (frame.status == FrameStatus::pause) {
         return;
     }
-    while (frame.start_ns / stretch_ns_ >= MOST_STRETCHES) {
+    add(Point{{frame.frame, frame.times.frame_ns, frame.status}, frame.start_ns});
+}
+
+void RunOutline::add(const Point& point) noexcept {
+    while (point.start_ns / stretch_ns_ >= MOST_STRETCHES) {
         halve();
     }
-    const std::size_t index = frame.start_ns / stretch_ns_;
-    stretches_[index] =
-        worse_of({frame.frame, frame.times.frame_ns, frame.status}, stretches_[index]);
+    const std::size_t index = point.start_ns / stretch_ns_;
+    stretches_[index] = worse_of(point, stretches_[index]);
     used_ = std::max(used_, index + 1);
+}
+
+std::vector<RunOutline::Point> RunOutline::points() const {
+    std::vector<Point> points;
+    for (std::size_t index = 0; index < used_; ++index) {
+        if (stretches_[index].frame != 0) {
+            points.push_back({stretches_[index], index * stretch_ns_});
+        }
+    }
+    return points;
 }
 
 } // namespace perfring::detail

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace perfring::detail {
 
@@ -18,10 +19,18 @@ public:
         FrameStatus status = FrameStatus::in_budget;
     };
 
+    /// A stretch that has a frame, as a trace keeps it.
+    struct Point : Stretch {
+        std::uint64_t start_ns = 0;
+    };
+
     static constexpr std::size_t MOST_STRETCHES = 1024;
 
     /// A pause is left out, and so shows as a gap.
     void add(const FrameRecord& frame) noexcept;
+    void add(const Point& point) noexcept;
+    /// Adding these to an empty outline makes the same one.
+    [[nodiscard]] std::vector<Point> points() const;
 
     /// From the run's start to its newest frame.
     [[nodiscard]] std::span<const Stretch> stretches() const noexcept {

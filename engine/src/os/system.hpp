@@ -29,6 +29,8 @@ struct Machine {
 /// Neither result contains the name of the user, the host or a folder.
 Machine describe_machine();
 std::string program_name();
+/// The linker's id for the executable, in hexadecimal. Empty where there is none.
+std::string program_build_id();
 
 /// An environment variable's value, in UTF-8. Empty if it is not set.
 std::string environment(const char* name);

@@ -11,17 +11,21 @@ namespace perfring::detail {
 namespace {
 
 constexpr std::size_t MAX_SNAPSHOTS = 2000;
-constexpr std::size_t MAX_FUNCTION_GROUPS = 4096;
+constexpr std::size_t HITCH_FRAME_BYTES = std::size_t{32} << 20U;
 
 bool selects_frames(const ReadOptions& options) noexcept {
     return options.first_frame > 1 || options.last_frame != UINT64_MAX || !options.section.empty();
+}
+
+bool keeps_frames(const ReadOptions& options) noexcept {
+    return options.keep == Keep::everything || options.keep == Keep::totals;
 }
 
 } // namespace
 
 RunBuilder::RunBuilder(const ReadOptions& options, std::uint64_t file_bytes)
     : options_(options), data_(data_of(capture_)),
-      storage_(std::make_shared<RunStorage>(options.keep != Keep::summary ? file_bytes : 0)),
+      storage_(std::make_shared<RunStorage>(keeps_frames(options) ? file_bytes : 0)),
       depths_(COLLECTION_PATH + 1), totals_(std::make_unique<RunTotals>(COLLECTION_PATH + 1)),
       verdicts_(from_ms(options.budget_ms), data_.names, *storage_),
       watch_(data_.details, data_.paths) {
@@ -135,12 +139,24 @@ void RunBuilder::add_frame(FrameRecord frame, std::span<const StoredSpan> spans,
             totals_->add_gpu(*frame.times.gpu_ns);
         }
     }
-    if (options_.keep != Keep::summary) {
+    if (options_.keep == Keep::hitches && frame.status == FrameStatus::hitch &&
+        storage_->context_bytes() < HITCH_FRAME_BYTES) {
+        context_.push_back(storage_->keep(frame));
+    }
+    if (keeps_frames(options_)) {
+        outline_->add(frame);
         frame.spans =
             options_.keep == Keep::totals ? SpanRange({nullptr, 0, &data_.names}) : frame.spans;
         storage_->add(frame);
     } else {
         last_chosen_ = frame;
+    }
+}
+
+void RunBuilder::set_outline(std::span<const RunOutline::Point> points) {
+    data_.outline = std::make_unique<RunOutline>();
+    for (const RunOutline::Point& point : points) {
+        data_.outline->add(point);
     }
 }
 
@@ -179,19 +195,10 @@ void RunBuilder::choose_hitches() {
             return frames_between(frames, excess(hitch.first_frame, 2),
                                   hitch.first_frame + hitch.frame_count + 1);
         };
-        hitch.frames = storage_->join(among(context_), among(data_.frames));
+        hitch.frames = storage_->join(
+            among(context_),
+            among(keeps_frames(options_) ? data_.frames : std::span<const FrameRecord>()));
     }
-}
-
-void RunBuilder::group_hitches() {
-    // A file's names last as long as its Capture already.
-    HitchGroups groups(data_.paths.size(), std::min(data_.hitches.size(), MAX_FUNCTION_GROUPS),
-                       [](std::string_view name) { return name; });
-    for (const Hitch& hitch : data_.hitches) {
-        groups.add(hitch, false);
-    }
-    groups.write_counts(data_.summary);
-    groups.write_groups(data_.summary);
 }
 
 void RunBuilder::complete_stored_summary() {
@@ -219,7 +226,8 @@ void RunBuilder::add_what_only_the_game_knew(RunSummary& stored) {
         }
     }
     summary.paths = std::move(stored.paths);
-    if (!verdicts_.judged_afresh() && !verdicts_.added_hitches()) {
+    // If frames are missing, its groups would have hitches that the other figures leave out.
+    if (!verdicts_.judged_afresh() && !verdicts_.added_hitches() && stored.frames <= frames_seen_) {
         summary.hitch_groups = std::move(stored.hitch_groups);
     }
     summary.beat = stored.beat ? stored.beat : summary.beat;
@@ -238,7 +246,7 @@ void RunBuilder::summarise() {
     totals_->write_figures(summary, data_.paths.size());
     times_.write(summary);
     summary.busy = data_.details.measures_busy ? summary.busy : TimeStats{};
-    group_hitches();
+    group_hitches_of_file(data_.hitches, summary);
     watch_.write(summary);
     if (data_.details.sampled) {
         summary.duration_ns = starts_ns_ ? excess(starts_ns_->second, starts_ns_->first) : 0;
@@ -271,6 +279,10 @@ Capture RunBuilder::finish() {
     data_.frames = storage_->take_frames();
     choose_hitches();
     summarise();
+    if (keeps_frames(options_) && !summary_stands_for_all_ &&
+        data_.frames.size() < data_.summary.frames) {
+        data_.outline = std::move(outline_);
+    }
     return std::move(capture_);
 }
 

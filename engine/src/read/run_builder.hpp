@@ -64,6 +64,8 @@ public:
     void add_context(FrameRecord frame, std::span<const StoredSpan> spans);
     /// If it `amends`, it takes the place of the one that has the same first frame.
     void add_hitch(const Hitch& hitch, bool amends = false) { verdicts_.add_stored(hitch, amends); }
+    /// Of the whole run, for a file that has only its last frames.
+    void set_outline(std::span<const RunOutline::Point> points);
     void add_snapshot(HeapSnapshot snapshot);
     /// `stands_for_all` if the summary covers frames that the file was never meant to have.
     void set_summary(RunSummary summary, bool stands_for_all);
@@ -78,7 +80,6 @@ private:
     void admit(FrameRecord& frame, std::span<const StoredSpan> spans);
     void sum_paths(FrameRecord& frame, std::span<const StoredSpan> spans);
     void choose_hitches();
-    void group_hitches();
     void complete_stored_summary();
     void add_what_only_the_game_knew(RunSummary& stored);
     void summarise();
@@ -90,6 +91,7 @@ private:
     std::vector<std::uint32_t> depths_;
     std::unique_ptr<RunTotals> totals_;
     ExactTimes times_;
+    std::unique_ptr<RunOutline> outline_ = std::make_unique<RunOutline>();
     std::optional<FrameRecord> last_chosen_; // only while frames are not being kept
     std::optional<RunSummary> stored_summary_;
     std::vector<Trend> stored_trends_;

@@ -32,6 +32,8 @@ public:
     /// Copies a frame for take_frames(). Its names must have been kept.
     void add(const FrameRecord& frame);
     [[nodiscard]] std::vector<FrameRecord> take_frames();
+    /// What the context frames take so far.
+    [[nodiscard]] std::size_t context_bytes() const noexcept { return context_bytes_; }
 
 private:
     /// The memory of consecutive frames, which are dropped together.

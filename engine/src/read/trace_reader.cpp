@@ -1,4 +1,5 @@
 #include "model/hitch_record.hpp"
+#include "model/limits.hpp"
 #include "model/path_table.hpp"
 #include "read/field_reader.hpp"
 
@@ -54,6 +55,7 @@ private:
     void take_hitch(FieldReader& line, bool amends);
     void take_hang(FieldReader& line);
     void take_summary(FieldReader& line);
+    void take_note(FieldReader& line);
 
     const Reading& reading_;
     RunBuilder& run_;
@@ -166,6 +168,18 @@ void TraceReader::take_summary(FieldReader& line) {
     has_summary_ = true;
 }
 
+void TraceReader::take_note(FieldReader& line) {
+    std::string_view text;
+    schema::note_line(line, text);
+    std::vector<std::string>& notes = run_.details().notes;
+    if (notes.size() == MAX_NOTES || text.size() > MAX_NOTE_BYTES) {
+        throw Damage(Line("it is past the limit of ", MAX_NOTES, " notes, of ", MAX_NOTE_BYTES,
+                          " bytes each")
+                         .c_str());
+    }
+    notes.emplace_back(text);
+}
+
 void TraceReader::take(JsonObject object) {
     FieldReader line(object, context_);
     std::string_view kind_name;
@@ -213,6 +227,12 @@ void TraceReader::take(JsonObject object) {
         schema::trends_line(line, trends);
         limit_growth_of(trends);
         run_.stored_trends() = std::move(trends);
+    } else if (kind == LineKind::outline) {
+        std::vector<RunOutline::Point> points;
+        schema::outline_line(line, points);
+        run_.set_outline(points);
+    } else if (kind == LineKind::note) {
+        take_note(line);
     } else if (kind == LineKind::summary) {
         take_summary(line);
     }

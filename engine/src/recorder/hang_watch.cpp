@@ -66,8 +66,7 @@ Hang HangDetector::describe(bool with_stacks) const {
     for (HungThread& thread : hang.threads) {
         thread.name = thread.name.empty() ? Line("Thread ", thread.id).c_str() : thread.name;
     }
-    hang.text = Line("Frame ", hang.frame, " hung for at least ", Fixed{to_ms(hang.ns) / 1000},
-                     " s in ", standing_text(hang.threads[0]));
+    hang.text = hang_sentence(hang);
     return hang;
 }
 

@@ -1,9 +1,8 @@
 #include "recorder/history.hpp"
 
 #include "base/arithmetic.hpp"
+#include "base/utc_text.hpp"
 #include "os/system.hpp"
-
-#include <chrono>
 
 // CMake defines these three.
 #ifndef PERFRING_COMPILER
@@ -15,7 +14,6 @@
 namespace perfring::detail {
 
 RunDetails describe_run(const Config& config) {
-    const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
     const os::Machine machine = os::describe_machine();
     RunDetails details{.program = os::program_name(),
                        .build = config.build,
@@ -23,12 +21,13 @@ RunDetails describe_run(const Config& config) {
                        .cpu = machine.cpu,
                        .cores = machine.cores,
                        .os = machine.system,
-                       .started_unix_s = to_unsigned(since_1970 / std::chrono::seconds(1)),
+                       .started_unix_s = unix_seconds_now(),
                        .budget_ns = from_ms(config.budget_ms),
                        .hitch_factor = config.hitch_factor,
                        .compiler = PERFRING_COMPILER,
                        .build_type = PERFRING_BUILD_TYPE,
-                       .flags = PERFRING_FLAGS};
+                       .flags = PERFRING_FLAGS,
+                       .build_id = os::program_build_id()};
     details.gpu.reserve(MAX_GPU_NAME_BYTES);
     return details;
 }

@@ -31,8 +31,8 @@ RunDetails at_detail(RunDetails details, TraceDetail detail) {
 TraceSink::TraceSink(const Config& config, const History& history)
     : path_(os::absolute_path(config.trace_path)), detail_(config.trace_detail), history_(history),
       stream_(std::make_shared<TraceStream>(
-          path_, at_detail(history.details(), detail_), queue_words(config),
-          [this](std::uint64_t now_ns) { send_overdue(now_ns); })),
+          path_, config.trace_folder_bytes, at_detail(history.details(), detail_),
+          queue_words(config), [this](std::uint64_t now_ns) { send_overdue(now_ns); })),
       tags_(MAX_TAGS) {
     if (!worker_.start(
             [stream = stream_](os::Worker::Control& control) { stream->run(control); })) {
@@ -281,6 +281,10 @@ void TraceSink::report(Diagnostics& diagnostics) noexcept {
             diagnostics.say("trace-in-use", "another process is writing ", Printable{taken},
                             ", so this one's trace is ", Printable{path_});
         }));
+    }
+    if (stream_->is_full() && !std::exchange(has_reported_failure_, true)) {
+        diagnostics.say("traces-full", "frames are no longer written to ", Printable{path_},
+                        "; move some of its traces away, or raise Config::trace_folder_bytes");
     }
     const int error = worker_.ran_out_of_memory() ? ENOMEM : stream_->error();
     if (has_reported_failure_ || (error == 0 && records_lost_ == 0 && !is_stuck_)) {

@@ -18,6 +18,8 @@ void write_csv(std::ostream& out, const Capture& capture);
 
 /// These two add the fields of `perfring report --json` to an object that is open.
 void write_run_fields(Json& json, const Capture& capture);
-void write_suspects_field(Json& json, const SuspectTotals& suspects);
+void write_suspect_fields(Json& json, const SuspectTotal& suspect);
+/// An empty text is written as null.
+void write_text_or_null(Json& json, std::string_view key, std::string_view text);
 
 } // namespace perfring::detail

@@ -13,6 +13,14 @@
 
 namespace perfring::detail {
 
+/// Frame numbers, with both ends included. The default is all of them.
+struct FrameRange {
+    std::uint64_t first = 0;
+    std::uint64_t last = UINT64_MAX;
+
+    bool operator==(const FrameRange&) const = default;
+};
+
 struct FrameFigures {
     TimeStats frame{};
     TimeStats busy{};

@@ -2,11 +2,10 @@
 
 #include "analysis/hitch_groups.hpp"
 #include "model/hitch_record.hpp"
+#include "report/figures.hpp"
 #include "report/smoothness.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <ctime>
 
 namespace perfring::detail {
 
@@ -46,7 +45,12 @@ std::string finding(const Capture& capture) {
         return std::pair(!is_perfrings_own(group.origin), group.worst_ns);
     });
     if (worst != run.hitch_groups.end()) {
-        text << "; worst " << Ms{worst->worst_ns} << " ms at frame " << worst->worst_frame;
+        text << "; worst " << Ms{worst->worst_ns} << " ms at ";
+        if (const Hitch* const hitch = hitch_of(capture, worst->worst_frame)) {
+            text << clock_text(hitch->start_ns);
+        } else {
+            text << "frame " << worst->worst_frame;
+        }
     }
     if (const std::string problems = problems_text(run); !problems.empty()) {
         text << "; " << problems;
@@ -60,7 +64,7 @@ std::string finding(const Capture& capture) {
     return (text << ending).c_str();
 }
 
-std::string details_text(const RunDetails& details) {
+std::string details_text(const RunDetails& details, const std::string& source) {
     const auto join = [](std::string_view gap, std::initializer_list<std::string> parts) {
         std::string text;
         for (const std::string& part : parts) {
@@ -75,7 +79,7 @@ std::string details_text(const RunDetails& details) {
         join(", ", {printable(details.cpu), printable(details.gpu), printable(details.os)});
     const std::string size = join_text(details.width, " × ", details.height);
     const std::string started = utc_text(details.started_unix_s, TimeStyle::minutes) + " UTC";
-    return join(" · ", {printable(details.program), printable(details.build),
+    return join(" · ", {source, printable(details.program), printable(details.build),
                         printable(details.workload), machine, details.width != 0 ? size : "",
                         details.started_unix_s != 0 ? started : ""});
 }
@@ -89,29 +93,6 @@ std::string over_budget_text(const Capture& capture) {
         text << " (" << Ms{last.budget_ns} << (last.budget_inferred ? " ms, inferred)" : " ms)");
     }
     return text.c_str();
-}
-
-std::string utc_text(std::uint64_t unix_s, TimeStyle style) {
-    using namespace std::chrono;
-    constexpr std::uint64_t END_OF_9999 = 253'402'300'799;
-    // std::gmtime is no use here: it returns a buffer that the game's threads may be using.
-    const sys_seconds time{seconds(std::min(unix_s, END_OF_9999))};
-    const year_month_day date(floor<days>(time));
-    const hh_mm_ss clock(time - floor<days>(time));
-    std::tm fields{};
-    fields.tm_year = static_cast<int>(date.year()) - 1900;
-    fields.tm_mon = static_cast<int>(static_cast<unsigned>(date.month())) - 1;
-    fields.tm_mday = static_cast<int>(static_cast<unsigned>(date.day()));
-    fields.tm_hour = static_cast<int>(clock.hours().count());
-    fields.tm_min = static_cast<int>(clock.minutes().count());
-    fields.tm_sec = static_cast<int>(clock.seconds().count());
-    std::array<char, 32> text{};
-    std::strftime(text.data(), text.size(),
-                  style == TimeStyle::file_name ? "%Y-%m-%d-%H%M%S"
-                  : style == TimeStyle::minutes ? "%Y-%m-%d %H:%M"
-                                                : "%Y-%m-%d %H:%M:%S",
-                  &fields);
-    return text.data();
 }
 
 std::vector<const Hitch*> worst_hitches(const Capture& capture, std::size_t most) {

@@ -3,6 +3,7 @@
 
 #include "report/headline.hpp"
 #include "report/markup.hpp"
+#include "report/notes.hpp"
 #include "report/smoothness.hpp"
 
 namespace perfring {
@@ -35,6 +36,9 @@ std::string markdown_of(const Capture& capture) {
         Line leak;
         write_growth(leak, run.heap_growth.front());
         text += "- Possible leak: " + markdown_text(leak) + "\n";
+    }
+    for (const std::string& note : capture.details().notes) {
+        text += note_markdown(note);
     }
     return text;
 }

@@ -39,6 +39,10 @@ std::string markdown_text(std::string_view text) {
     return fence + pad + inside + pad + fence;
 }
 
+std::string markdown_title(std::string_view title) {
+    return title.empty() ? "" : "## " + markdown_text(title) + "\n\n";
+}
+
 std::string colour_text(Rgb colour) {
     std::array<char, 10> text{};
     std::snprintf(text.data(), text.size(), "#%06X", unsigned{colour});

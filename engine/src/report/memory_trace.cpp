@@ -1,6 +1,7 @@
 // Writes a Capture as a trace: its last frames, its kept hitches and the whole run's summary.
 #include <perfring/report.hpp>
 
+#include "model/capture_data.hpp"
 #include "trace/lines.hpp"
 
 #include <map>
@@ -63,8 +64,15 @@ std::string trace_of(const Capture& capture) {
     if (const Hang* const hang = capture.hang()) {
         detail::write_hang(out, *hang);
     }
+    if (const detail::CaptureData* const data = data_if_any(capture);
+        data != nullptr && data->outline && capture.frames().size() < capture.summary().frames) {
+        detail::write_outline(out, *data->outline);
+    }
     detail::write_latencies(out, capture.latencies());
     detail::write_summary(out, capture.summary(), capture.details().ended);
+    for (const std::string& note : capture.details().notes) {
+        detail::write_note(out, note);
+    }
     return out;
 }
 

@@ -1,8 +1,29 @@
 #include "report/palette.hpp"
 
-#include <array>
+#include <algorithm>
 
 namespace perfring::detail {
+
+Rgb in_scheme(Rgb colour, ColourScheme scheme) noexcept {
+    // Text in any of these can be read on white, except for the first four and OVER_BUDGET.
+    constexpr std::array<std::pair<Rgb, Rgb>, 15> LIGHT = {{{SURFACE, 0xFFFFFF},
+                                                            {RAISED, 0xF1F3F6},
+                                                            {GRID, 0xDCE0E6},
+                                                            {SELECTED, 0xCBD5E3},
+                                                            {TEXT, 0x14181F},
+                                                            {LABEL, 0x525B68},
+                                                            {IN_BUDGET, 0x64768E},
+                                                            {OVER_BUDGET, 0xDDAF24},
+                                                            {HITCH, 0xCF3F0A},
+                                                            {UNNAMED, 0x6A7280},
+                                                            {NAME_COLOURS[0], 0x0072B2},
+                                                            {NAME_COLOURS[1], 0x007A59},
+                                                            {NAME_COLOURS[2], 0xA8487D},
+                                                            {NAME_COLOURS[3], 0x7A7340},
+                                                            {NAME_COLOURS[4], 0x4A62C9}}};
+    const auto found = std::ranges::find(LIGHT, colour, &std::pair<Rgb, Rgb>::first);
+    return scheme == ColourScheme::light && found != LIGHT.end() ? found->second : colour;
+}
 
 Rgb status_colour(FrameStatus status) noexcept {
     if (status == FrameStatus::hitch) {
@@ -12,8 +33,7 @@ Rgb status_colour(FrameStatus status) noexcept {
 }
 
 Rgb NameColours::nth(std::size_t index) noexcept {
-    constexpr std::array<Rgb, 5> COLOURS = {0x56B4E9, 0x009E73, 0xCC79A7, 0xD8D2A8, 0x6680E8};
-    return COLOURS[index % COLOURS.size()];
+    return NAME_COLOURS[index % NAME_COLOURS.size()];
 }
 
 void NameColours::update(std::span<const PathInfo> paths) {

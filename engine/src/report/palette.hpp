@@ -3,6 +3,7 @@
 
 #include <perfring/frame.hpp>
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -26,6 +27,12 @@ inline constexpr Rgb HITCH = 0xF2622E;
 inline constexpr Rgb ACCENT = 0x56B4E9;
 /// Time that belongs to no phase or span.
 inline constexpr Rgb UNNAMED = 0x7C8594;
+/// For phases and spans.
+inline constexpr std::array<Rgb, 5> NAME_COLOURS = {ACCENT, 0x009E73, 0xCC79A7, 0xD8D2A8, 0x6680E8};
+
+enum class ColourScheme : std::uint8_t { dark, light };
+/// What stands for one of this file's colours, which are the dark scheme's.
+Rgb in_scheme(Rgb colour, ColourScheme scheme) noexcept;
 
 Rgb status_colour(FrameStatus status) noexcept;
 

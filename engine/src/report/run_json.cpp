@@ -22,10 +22,6 @@ void write_stats(Json& json, std::string_view key, const TimeStats& stats) {
     json.field("exact", stats.exact).close('}');
 }
 
-void write_text_or_null(Json& json, std::string_view key, std::string_view text) {
-    json.key(key).value_or_null(text.empty() ? std::nullopt : std::optional(text));
-}
-
 void write_hitch_object(Json& json, const Hitch& hitch) {
     json.open('{').field("frame", hitch.frame).field("class", name_of(hitch.kind, HITCH_KINDS));
     write_ms(json, "frame_ms", hitch.frame_ns);
@@ -76,6 +72,10 @@ void write_smoothness(Json& json, const Capture& capture) {
 
 } // namespace
 
+void write_text_or_null(Json& json, std::string_view key, std::string_view text) {
+    json.key(key).value_or_null(text.empty() ? std::nullopt : std::optional(text));
+}
+
 void write_run_fields(Json& json, const Capture& capture) {
     const RunSummary& run = capture.summary();
     json.field("frames", run.frames);
@@ -102,27 +102,25 @@ void write_run_fields(Json& json, const Capture& capture) {
     }
     write_text_or_null(json, "ended", name_of(capture.details().ended, ENDINGS));
     write_smoothness(json, capture);
+    write_text_or_null(json, "build", capture.details().build);
+    json.list("notes", capture.details().notes, [&](const std::string& note) { json.value(note); });
 }
 
-void write_suspects_field(Json& json, const SuspectTotals& suspects) {
-    json.list("suspects", suspects.ranked(), [&](const SuspectTotal& suspect) {
-        write_text_or_null(json.open('{'), "suspect", suspect.path);
-        if (!suspect.function.empty()) {
-            json.field("function", suspect.function);
-        }
-        json.field("cause", suspect.cause);
-        json.field("count", suspect.count).field("runs", suspect.runs);
-        write_ms(json, "lost_ms", suspect.lost_ns);
-        write_ms(json, "worst_ms", suspect.worst_ns);
-        write_text_or_null(json, "mechanism", suspect.mechanism);
-        write_text_or_null(json, "origin", suspect.origin);
-        json.key("period_s")
-            .value_or_null(
-                suspect.period_ns
-                    ? std::optional(static_cast<double>(*suspect.period_ns) / NS_PER_SECOND)
-                    : std::nullopt);
-        json.close('}');
-    });
+void write_suspect_fields(Json& json, const SuspectTotal& suspect) {
+    write_text_or_null(json, "suspect", suspect.path);
+    if (!suspect.function.empty()) {
+        json.field("function", suspect.function);
+    }
+    json.field("cause", suspect.cause);
+    json.field("count", suspect.count).field("runs", suspect.runs);
+    write_ms(json, "lost_ms", suspect.lost_ns);
+    write_ms(json, "worst_ms", suspect.worst_ns);
+    write_text_or_null(json, "mechanism", suspect.mechanism);
+    write_text_or_null(json, "origin", suspect.origin);
+    json.key("period_s")
+        .value_or_null(suspect.period_ns
+                           ? std::optional(static_cast<double>(*suspect.period_ns) / NS_PER_SECOND)
+                           : std::nullopt);
 }
 
 } // namespace perfring::detail

@@ -105,6 +105,9 @@ std::string text_report(const Capture& capture) {
         text +=
             "The game crashed, was killed or is still running. Its last 250 ms may be missing.\n";
     }
+    for (const std::string& note : capture.details().notes) {
+        text += join_text("Note: ", Printable{note}, '\n');
+    }
     if (const Hang* const hang = capture.hang()) {
         text += '\n' + hang_report(*hang);
     }
@@ -118,21 +121,6 @@ std::string text_report(const Capture& capture) {
                      "; the trace's summary says what.\n");
     }
     return text;
-}
-
-std::string playtest_report(const SuspectTotals& suspects, std::size_t run_count) {
-    TextTable table("rrrlll", {"lost", "count", "runs", "cause", "suspect", "worst"});
-    for (const SuspectTotal& suspect : suspects.ranked()) {
-        table.add(duration_text(suspect.lost_ns), Word(Grouped{suspect.count}),
-                  Word(Grouped{suspect.runs}),
-                  Word(Printable{reason_word(suspect.cause, suspect.mechanism)}),
-                  Line(Printable{suspect.text}),
-                  Line(Ms{suspect.worst_ns}, " ms at frame ", suspect.worst_frame, " of ",
-                       Printable{suspect.worst_run}));
-    }
-    const Count runs{run_count, "run", "runs"};
-    const std::string text = table.text_under(Line("Suspects in ", runs, ", by time lost\n"));
-    return text.empty() ? join_text("No hitches in ", runs, '\n') : text;
 }
 
 std::string heap_report(const HeapSnapshot& from, const HeapSnapshot& to) {

@@ -1,9 +1,8 @@
 // Reports as plain text, for a terminal.
 #pragma once
 
+#include <perfring/capture.hpp>
 #include <perfring/stack.hpp>
-
-#include "report/suspects.hpp"
 
 #include <string>
 
@@ -11,8 +10,6 @@ namespace perfring::detail {
 
 /// One run: how bad it was, when and why, and then the detail.
 std::string text_report(const Capture& capture);
-/// The suspects of several runs, ranked.
-std::string playtest_report(const SuspectTotals& suspects, std::size_t run_count);
 /// What held the heap at `to`, and what changed since `from`.
 std::string heap_report(const HeapSnapshot& from, const HeapSnapshot& to);
 

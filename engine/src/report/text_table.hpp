@@ -19,6 +19,7 @@ public:
     void add(const Cells&... cells) {
         rows_.push_back({std::string(std::string_view(cells))...});
     }
+    void add_row(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
     /// The title and then the table, or nothing at all if no row was added.
     [[nodiscard]] std::string text_under(std::string_view title) const {
         return rows_.size() > 1 ? std::string(title) + text() : "";

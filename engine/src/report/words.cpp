@@ -25,6 +25,10 @@ Word duration_text(std::uint64_t ns) noexcept {
                           : Word(Fixed{seconds / 3600}, " h");
 }
 
+Word exact_duration_text(std::uint64_t ns) noexcept {
+    return ns < NS_PER_SECOND ? Word(Ms{ns}, " ms") : duration_text(ns);
+}
+
 std::string_view cause_word(std::string_view cause) noexcept {
     constexpr std::array<std::pair<std::string_view, std::string_view>, 4> WORDS = {
         {{"io", "disk"}, {"cpu", "CPU"}, {"gpu", "GPU"}, {"page_faults", "page faults"}}};
@@ -77,6 +81,10 @@ void write_rates(TextWriter& out, const TimeStats& frames) noexcept {
 void write_pattern(TextWriter& out, const HitchGroup& group) noexcept {
     out << Printable{reason_word(group.cause, group.mechanism)} << ", "
         << duration_text(group.lost_ns) << " lost";
+    write_traits(out, group);
+}
+
+void write_traits(TextWriter& out, const HitchGroup& group) noexcept {
     if (group.period_ns) {
         out << ", every " << duration_text(*group.period_ns);
     }

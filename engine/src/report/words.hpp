@@ -25,6 +25,8 @@ std::string join_text(const Parts&... parts) {
 Word ms_text(std::optional<std::uint64_t> ns, int decimals = 1) noexcept;
 /// "71 ms", "3.0 s", "12 min", "2.5 h"
 Word duration_text(std::uint64_t ns) noexcept;
+/// The same, but with a decimal under a second: "71.2 ms"
+Word exact_duration_text(std::uint64_t ns) noexcept;
 /// "disk" for "io". A cause from a later release is returned as it is.
 std::string_view cause_word(std::string_view cause) noexcept;
 /// For a list: the mechanism's label, or else the cause's word.
@@ -46,6 +48,8 @@ std::string group_text(const Capture& capture, const HitchGroup& group);
 void write_rates(TextWriter& out, const TimeStats& frames) noexcept;
 /// "disk, 210 ms lost, every 5.0 s"
 void write_pattern(TextWriter& out, const HitchGroup& group) noexcept;
+/// What follows the time lost in that: ", every 5.0 s". May write nothing.
+void write_traits(TextWriter& out, const HitchGroup& group) noexcept;
 /// "pack.cpp:51 · 52 of the 55 ms lost · level: caves". May write nothing.
 void write_place(TextWriter& out, const Hitch& hitch) noexcept;
 /// "Try: read it on a worker, or while loading.", or empty. It is printable.

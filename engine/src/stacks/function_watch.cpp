@@ -1,6 +1,6 @@
 #include "stacks/function_watch.hpp"
 
-#include "stacks/merge.hpp"
+#include "stacks/blamed_calls.hpp"
 
 #include <algorithm>
 #include <utility>

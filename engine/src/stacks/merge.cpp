@@ -2,6 +2,7 @@
 
 #include "analysis/stack_question.hpp"
 #include "analysis/stack_text.hpp"
+#include "stacks/blamed_calls.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -38,6 +39,9 @@ struct Branch {
     /// The most that it or any function under it grew, among those that grew enough to be blamed.
     std::uint64_t blamable_ns = 0;
     std::map<std::uint32_t, Weight> lines{};
+    /// For code with no names: the offsets that were sampled in it, and those in its caller.
+    std::map<std::uint64_t, Weight> offsets{};
+    std::map<std::uint64_t, Weight> call_sites{};
     std::vector<std::size_t> callees{};
     bool is_blamed = false;
     bool is_kept = false;
@@ -71,6 +75,7 @@ void add_sample(Tree& tree, const WeightedSample& sample) {
     std::size_t at = 0;
     std::vector<Location> locations = without_noise(sample.locations);
     restore_callers(tree, locations);
+    const StackNode* caller = nullptr;
     for (const Location& location : locations) {
         const auto known = std::ranges::find_if(tree[at].callees, [&](std::size_t callee) {
             return is_same_function(tree[callee].location, location);
@@ -89,6 +94,41 @@ void add_sample(Tree& tree, const WeightedSample& sample) {
         branch.is_in_suspect |= sample.counts_for_blame && sample.is_in_suspect;
         if (add_to(branch.lines[location.node.line]) > branch.lines[branch.location.node.line]) {
             branch.location = location;
+        }
+        if (location.node.function.empty()) {
+            add_to(branch.offsets[location.node.offset]);
+        }
+        if (caller != nullptr && caller->function.empty()) {
+            add_to(branch.call_sites[caller->offset]);
+        }
+        caller = &location.node;
+    }
+}
+
+/// If any one stretch of code has over half of the weight, this is in it.
+std::uint64_t median_offset(const std::map<std::uint64_t, Weight>& offsets,
+                            const Weight& all) noexcept {
+    const auto part = all.blame_ns != 0 ? &Weight::blame_ns : &Weight::ns;
+    std::uint64_t ns = 0;
+    for (const auto& [offset, weight] : offsets) {
+        if ((ns += weight.*part) > all.*part / 2) {
+            return offset;
+        }
+    }
+    return offsets.rbegin()->first;
+}
+
+/// A node keeps one offset. For code with no names this picks the one from which symbols can later
+/// tell the most: the call that leads to the blame, or else the middle of the samples.
+void choose_offsets(Tree& tree) noexcept {
+    // A callee comes after its caller.
+    for (Branch& branch : tree) {
+        if (!branch.offsets.empty()) {
+            branch.location.node.offset = median_offset(branch.offsets, branch.weight);
+        }
+        if (branch.is_blamed && !branch.call_sites.empty()) {
+            tree[branch.caller].location.node.offset =
+                median_offset(branch.call_sites, branch.weight);
         }
     }
 }
@@ -211,77 +251,6 @@ void list_callees(const Tree& tree, std::size_t caller, std::uint32_t depth,
     }
 }
 
-/// "libSDL2" for "libSDL2-2.0.so.0"
-std::string_view library_name(std::string_view module) noexcept {
-    module = module.substr(0, module.find(".so"));
-    const std::size_t dash = module.rfind('-');
-    const bool is_version =
-        dash != std::string_view::npos &&
-        module.find_first_not_of("0123456789.", dash + 1) == std::string_view::npos;
-    return is_version ? module.substr(0, dash) : module;
-}
-
-/// Of the game's three nearest callers, the first that is not a helper, or else the nearest.
-std::optional<StackNode> informative_caller(std::span<const StackNode> callers) {
-    std::vector<StackNode> near;
-    std::ranges::copy_if(callers, std::back_inserter(near), [&](const StackNode& node) {
-        return node.kind == StackKind::game && near.size() < 3;
-    });
-    if (near.empty()) {
-        return std::nullopt;
-    }
-    const auto found = std::ranges::find_if_not(near, is_helper);
-    return found != near.end() ? *found : near[0];
-}
-
-/// Sets `where`, and returns the function to go and fix. The phrase has the system call, the
-/// library function and then the game's innermost function. That one's caller is added if the
-/// phrase would say little without it.
-std::optional<StackNode> describe_blamed_calls(MergedStack& merged) {
-    std::vector<StackNode> blamed;
-    std::ranges::copy_if(merged.nodes, std::back_inserter(blamed), &StackNode::blamed);
-    std::ranges::reverse(blamed);
-    if (blamed.empty()) {
-        return std::nullopt;
-    }
-    auto game = std::ranges::find(blamed, StackKind::game, &StackNode::kind);
-    game = game != blamed.end() ? game : blamed.end() - 1;
-    const auto add = [&](const StackNode& node) {
-        merged.where.append(merged.where.empty() ? "" : " ← ");
-        // An offset into the system's library is of no use to a reader. Its name is.
-        if (node.kind == StackKind::library && node.function.empty()) {
-            merged.where.append(NodeText(Printable{library_name(node.module)}));
-            return;
-        }
-        merged.where.append(node_name(node));
-        if (const NodeText location = node_place(node);
-            node.kind == StackKind::game && !location.view().empty()) {
-            merged.where.append(" (").append(location) += ')';
-        }
-    };
-
-    const StackNode& innermost = blamed.front();
-    const bool in_call = innermost.kind == StackKind::system_call && game != blamed.begin();
-    if (in_call) {
-        add(innermost);
-    }
-    // The C library's wrapper of a system call, such as pread for pread64, adds nothing.
-    const auto overlaps = [](std::string_view a, std::string_view b) {
-        return !a.empty() && !b.empty() && (a.starts_with(b) || b.starts_with(a));
-    };
-    if (game != blamed.begin() && game[-1].kind == StackKind::library &&
-        !(in_call && overlaps(game[-1].function, innermost.function))) {
-        add(game[-1]);
-    }
-    add(*game);
-    const auto caller = informative_caller({game + 1, blamed.end()});
-    const bool says_little = is_helper(*game);
-    if (caller && (game == blamed.begin() || says_little)) {
-        add(*caller);
-    }
-    return caller && says_little ? *caller : *game;
-}
-
 Confidence confidence_in(const Branch& branch, const Expectation& expectation) noexcept {
     // It may be only the common caller of several functions that each grew a little.
     if (branch.growth_ns < branch.typical_ns * expectation.frames) {
@@ -307,12 +276,6 @@ void name_function(MergedStack& merged, const Branch& branch, const Branch& inne
 }
 
 } // namespace
-
-bool is_helper(const StackNode& node) noexcept {
-    return node.function == "operator()" || node.function.ends_with("lambda") ||
-           node.function.find('~') != std::string_view::npos || node.file.ends_with(".h") ||
-           node.file.ends_with(".hpp");
-}
 
 FunctionKey function_key(const Location& location) noexcept {
     const StackNode& node = location.node;
@@ -371,6 +334,7 @@ MergedStack merge_samples(std::span<const WeightedSample> samples, const Expecta
         branch.is_blamed = branch.blamable_ns != 0 || is_callers_call;
     }
     step_back_to_sure_caller(tree, chain, expectation);
+    choose_offsets(tree);
     omit_middle(tree, chain);
     choose_branches(tree, chain);
     MergedStack merged;
@@ -378,7 +342,9 @@ MergedStack merge_samples(std::span<const WeightedSample> samples, const Expecta
     for (StackNode& node : merged.nodes) {
         node.ns /= expectation.frames;
     }
-    if (const std::optional<StackNode> function = describe_blamed_calls(merged)) {
+    BlamedCalls calls = describe_blamed_calls(merged.nodes);
+    merged.where = std::move(calls.where);
+    if (const std::optional<StackNode>& function = calls.function) {
         // The innermost of the game's blamed functions has the evidence, even if its caller is
         // named.
         std::size_t innermost = function->depth;

@@ -24,9 +24,6 @@ using FunctionKey =
 /// The location's node, with the offset of the function's start. In stripped code that, unlike the
 /// sampled address, is the same every time.
 [[nodiscard]] StackNode function_of(const Location& location) noexcept;
-/// Whether it is a lambda or a destructor, or is in a header and so is probably called from many
-/// places.
-[[nodiscard]] bool is_helper(const StackNode& node) noexcept;
 /// Leaves out what starts a thread, recursion, and the insides of libraries. A library keeps only
 /// the function that the game called, and the one that was running.
 [[nodiscard]] std::vector<Location> without_noise(std::span<const Location> locations);

@@ -1,5 +1,6 @@
 #include "stacks/sample_store.hpp"
 
+#include "stacks/blamed_calls.hpp"
 #include "stacks/names.hpp"
 
 #include <algorithm>
@@ -13,13 +14,6 @@ namespace {
 constexpr std::size_t LEAST_HEALTHY_FRAMES = 10;
 constexpr std::size_t MAX_CORE_USES = 256;
 
-/// Whether a function under one of a bundled library's could be that library's own. If not, it is
-/// the game's, as when a script calls back.
-bool could_be_bundled(const StackNode& node) noexcept {
-    return node.function.find("::") == std::string_view::npos &&
-           (node.file.empty() || node.file.ends_with(".c") || node.file.ends_with(".h"));
-}
-
 } // namespace
 
 WeightedSample Sample::flattened(bool counts_for_blame) const {
@@ -29,8 +23,7 @@ WeightedSample Sample::flattened(bool counts_for_blame) const {
     }
     bool is_bundled = false;
     for (Location& location : sample.locations) {
-        is_bundled = location.is_bundled || (is_bundled && could_be_bundled(location.node));
-        location.node.kind = is_bundled ? StackKind::library : location.node.kind;
+        is_bundled = mark_if_bundled(location, is_bundled);
     }
     if (was_blocked()) {
         sample.locations.push_back(system_call);

@@ -188,6 +188,15 @@ void write_trends(std::string& out, std::span<const Trend> trends) {
     write_line(out, LineKind::trends, [&](auto& io) { schema::trends_line(io, trends); });
 }
 
+void write_outline(std::string& out, const RunOutline& outline) {
+    const std::vector<RunOutline::Point> points = outline.points();
+    write_line(out, LineKind::outline, [&](auto& io) { schema::outline_line(io, points); });
+}
+
+void write_note(std::string& out, std::string_view text) {
+    write_line(out, LineKind::note, [&](auto& io) { schema::note_line(io, text); });
+}
+
 void write_summary(std::string& out, const RunSummary& summary, RunEnding ended) {
     write_line(out, LineKind::summary, [&](auto& io) { schema::summary_line(io, summary, ended); });
 }

@@ -6,6 +6,7 @@
 #include <perfring/run_details.hpp>
 #include <perfring/summary.hpp>
 
+#include "model/run_outline.hpp"
 #include "trace/json.hpp"
 #include "trace/vocabulary.hpp"
 
@@ -29,6 +30,8 @@ void write_diff(std::string& out, const HeapDiff& diff);
 void write_latencies(std::string& out, std::span<const LatencySummary> latencies);
 /// It replaces any earlier such line.
 void write_trends(std::string& out, std::span<const Trend> trends);
+void write_outline(std::string& out, const RunOutline& outline);
+void write_note(std::string& out, std::string_view text);
 /// Pass `ended` when saving a loaded trace again, to keep how the original run ended.
 void write_summary(std::string& out, const RunSummary& summary, RunEnding ended = {});
 

@@ -27,6 +27,7 @@
 #include <perfring/summary.hpp>
 
 #include "base/tags.hpp"
+#include "model/run_outline.hpp"
 #include "os/activity.hpp"
 #include "trace/vocabulary.hpp"
 
@@ -52,10 +53,10 @@ concept Is = std::same_as<const Type, const Record>;
 // clang-format off
 enum class LineKind : std::uint8_t {
     frame, header, display, path, thread, section, hitch, verdict, hang, resumed, snapshot, diff,
-    stats, summary, trends, unknown};
-inline constexpr std::array<std::string_view, 15> LINE_KINDS = {
+    stats, summary, trends, note, outline, unknown};
+inline constexpr std::array<std::string_view, 17> LINE_KINDS = {
     "frame", "header", "display", "path", "thread", "section", "hitch", "verdict", "hang",
-    "resumed", "snapshot", "diff", "stats", "summary", "trends"};
+    "resumed", "snapshot", "diff", "stats", "summary", "trends", "note", "outline"};
 
 /// The names that an enum's values are written as.
 constexpr const auto& names_of(TraceDetail) { return DETAILS; }
@@ -207,6 +208,13 @@ void fields(auto& io, Is<Trend> auto& trend) {
     io.field("heap_growth", trend.heap);
 }
 
+void fields(auto& io, Is<RunOutline::Point> auto& point) {
+    io.field("start_ns", point.start_ns);
+    io.field("frame", point.frame);
+    io.field("frame_ns", point.frame_ns);
+    io.field("status", point.status);
+}
+
 void fields(auto& io, Is<Beat> auto& beat) {
     io.field("cap_fps", beat.cap_fps);
     io.field("refresh_hz", beat.refresh_hz);
@@ -314,6 +322,7 @@ void header_line(auto& io, Is<RunDetails> auto& details, Is<std::string_view> au
     io.field("hitch_factor", details.hitch_factor, OMIT_ZERO);
     io.field("detail", details.trace_detail);
     io.field("source", source, FREE_TEXT);
+    io.field("build_id", details.build_id, OMIT_ZERO);
 }
 
 void display_line(auto& io, auto& gpu, auto& width, auto& height) {
@@ -443,6 +452,14 @@ void stats_line(auto& io, auto& latencies) {
 
 void trends_line(auto& io, auto& trends) {
     io.field("trends", trends);
+}
+
+void outline_line(auto& io, auto& points) {
+    io.field("stretches", points);
+}
+
+void note_line(auto& io, Is<std::string_view> auto& text) {
+    io.field("text", text, FREE_TEXT);
 }
 
 void summary_line(auto& io, Is<RunSummary> auto& summary, Is<RunEnding> auto& ended) {

@@ -6,6 +6,7 @@
 #include "os/counter.hpp"
 #include "os/own_allocations.hpp"
 #include "os/system.hpp"
+#include "trace/trace_folder.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -22,11 +23,18 @@ HeapSnapshot snapshot_of(const HeapMessage& message) {
     return snapshot;
 }
 
+/// Whether it gives a name that the summary may use.
+bool is_naming(const TraceMessage& message) noexcept {
+    return std::holds_alternative<PathMessage>(message) ||
+           std::holds_alternative<SectionMessage>(message);
+}
+
 } // namespace
 
-TraceStream::TraceStream(std::string path, const RunDetails& details, std::size_t queue_words,
-                         CatchUp catch_up)
-    : path_(std::move(path)), queue_(queue_words), catch_up_(std::move(catch_up)) {
+TraceStream::TraceStream(std::string path, std::uint64_t folder_bytes, const RunDetails& details,
+                         std::size_t queue_words, CatchUp catch_up)
+    : path_(std::move(path)), folder_bytes_(folder_bytes), queue_(queue_words),
+      catch_up_(std::move(catch_up)) {
     write_header(text_, details, TraceSource::stream);
 }
 
@@ -80,6 +88,11 @@ void TraceStream::add_latencies() {
 }
 
 void TraceStream::take(const TraceMessage& message) {
+    if (text_.size() >= room_bytes_ && !is_naming(message)) {
+        is_full_.store(true);
+        ++records_lost_;
+        return;
+    }
     ++records_in_text_;
     if (error() != 0) {
         return;
@@ -126,6 +139,7 @@ void TraceStream::write_out() {
     }
     records_lost_ += error() != 0 ? records_in_text_ : 0;
     records_in_text_ = 0;
+    room_bytes_ = excess(room_bytes_, text_.size());
     text_.clear();
 }
 
@@ -143,13 +157,22 @@ void TraceStream::write_queue(os::Worker::Control& control) {
     } while (queue_.words_popped() < end);
 }
 
-void TraceStream::run(os::Worker::Control& control) {
-    const OwnAllocations own;
-    if (const unsigned number = file_.open(path_); number != 0) {
+void TraceStream::open() {
+    if (is_trace_folder(path_)) {
+        room_bytes_ = excess(folder_bytes_, trace_bytes_in(path_));
+        is_full_.store(room_bytes_ == 0);
+        path_ = room_bytes_ != 0 ? make_dated_trace(path_) : "";
+    }
+    if (const unsigned number = path_.empty() ? 0 : file_.open(path_); number != 0) {
         file_number_.store(number);
     } else {
         fail(errno);
     }
+}
+
+void TraceStream::run(os::Worker::Control& control) {
+    const OwnAllocations own;
+    open();
     std::uint64_t sleep_ns = 0;
     while (control.sleep(sleep_ns)) {
         catch_up(os::steady_ns());

@@ -65,8 +65,9 @@ public:
     /// Has the TraceSink send what is overdue at that time, on the steady clock. It must not wait.
     using CatchUp = std::function<void(std::uint64_t now_ns)>;
 
-    TraceStream(std::string path, const RunDetails& details, std::size_t queue_words,
-                CatchUp catch_up);
+    /// `folder_bytes` is the limit if `path` is a folder.
+    TraceStream(std::string path, std::uint64_t folder_bytes, const RunDetails& details,
+                std::size_t queue_words, CatchUp catch_up);
 
     void run(os::Worker::Control& control);
 
@@ -90,6 +91,9 @@ public:
     [[nodiscard]] bool has_written_all() const noexcept {
         return words_written_.load() == queue_.words_pushed();
     }
+    /// Whether its folder has reached the limit. Only names, hangs and the summary are then
+    /// written.
+    [[nodiscard]] bool is_full() const noexcept { return is_full_.load(); }
     /// Why the file cannot be written, as errno, or 0.
     [[nodiscard]] int error() const noexcept { return error_.load(); }
     /// What its thread has used so far.
@@ -98,6 +102,7 @@ public:
     [[nodiscard]] std::uint64_t records_lost() const noexcept { return records_lost_.load(); }
 
 private:
+    void open();
     void catch_up(std::uint64_t now_ns);
     void write_queue(os::Worker::Control& control);
     void take(const TraceMessage& message);
@@ -107,10 +112,12 @@ private:
     void write_out();
 
     std::string path_;
+    std::uint64_t folder_bytes_;
     MessageQueue<TraceMessage> queue_;
     std::atomic<std::uint64_t> due_ns_ = UINT64_MAX;
     std::atomic<unsigned> file_number_ = 0;
     std::atomic<int> error_ = 0;
+    std::atomic<bool> is_full_ = false;
     std::atomic<std::uint64_t> words_written_ = 0;
     std::atomic<std::uint64_t> cpu_ns_ = 0;
     std::atomic<std::uint64_t> records_lost_ = 0;
@@ -122,6 +129,7 @@ private:
 
     // Only the task uses these.
     TraceFile file_;
+    std::uint64_t room_bytes_ = UINT64_MAX;
     std::string text_;
     std::uint64_t records_in_text_ = 0;
     bool has_frame_ = false; // or a hang, which is as good a reason to replace an earlier run

@@ -12,7 +12,8 @@ Controls::Response Controls::key(std::int32_t key, std::uint16_t modifiers, bool
         held_key_ = ours && !down ? 0 : held_key_;
         return {ours};
     }
-    const std::optional<Action> action = bindings.find(key, modifiers);
+    const bool is_note = takes_note_key.load() && bindings.is_note_key(key, modifiers);
+    const std::optional<Action> action = is_note ? Action::note : bindings.find(key, modifiers);
     if (action || key == held_key_) {
         held_key_ = action ? key : 0;
     }

@@ -3,6 +3,7 @@
 #include "host/keys.hpp"
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <optional>
 
@@ -22,6 +23,8 @@ public:
     Response button(std::int32_t controller, std::uint8_t button, bool down) noexcept;
 
     KeyBindings bindings;
+    /// Until there is a report to add a note to, the key for that is the game's.
+    std::atomic<bool> takes_note_key = false;
 
 private:
     struct Controller {

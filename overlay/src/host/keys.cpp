@@ -19,7 +19,9 @@ constexpr std::array<std::string_view, 15> BUTTONS = {
     "leftshoulder", "rightshoulder", "up", "down", "left", "right"};
 // clang-format on
 /// Each has two bits, for the left key and the right.
-constexpr std::array<Named, 3> MODIFIERS = {{{"shift", 0x3}, {"ctrl", 0xC0}, {"alt", 0x300}}};
+constexpr std::uint16_t SHIFT_BITS = 0x3;
+constexpr std::array<Named, 3> MODIFIERS = {
+    {{"shift", SHIFT_BITS}, {"ctrl", 0xC0}, {"alt", 0x300}}};
 constexpr std::array<Named, 11> KEYS = {{{"none", 0},
                                          {"tab", '\t'},
                                          {"backquote", '`'},
@@ -144,6 +146,21 @@ std::optional<Action> KeyBindings::action_of(const Chord& chord) const noexcept 
     const auto found = std::ranges::find(bindings_, chord, &Binding::chord);
     return found != bindings_.end() ? std::optional(static_cast<Action>(found - bindings_.begin()))
                                     : std::nullopt;
+}
+
+bool KeyBindings::is_note_key(std::int32_t key, std::uint16_t modifiers) const noexcept {
+    const bool has_shift = (modifiers & SHIFT_BITS) != 0;
+    const auto other_way =
+        static_cast<std::uint16_t>(has_shift ? modifiers & ~SHIFT_BITS : modifiers | SHIFT_BITS);
+    return !find(key, modifiers) && find(key, other_way) == Action::save;
+}
+
+std::string KeyBindings::note_key_name() const {
+    const auto& [chord, written] = bindings_[static_cast<std::size_t>(Action::save)];
+    if (!is_note_key(chord.key, chord.modifiers ^ SHIFT_BITS)) {
+        return {};
+    }
+    return (chord.modifiers & SHIFT_BITS) == 0 ? "Shift+" + written : written + " without Shift";
 }
 
 std::string_view KeyBindings::name(Action action) const noexcept {

@@ -35,9 +35,11 @@ OverlayState::OverlayState(Profiler& profiler, const OverlayConfig& config)
             report("bad-keys", Line(source, " was ignored: ", bound.error));
         }
     }
+    note_key_ = controls.bindings.note_key_name();
     const auto name = [&](Action action) { return controls.bindings.name(action); };
     panel_.keys = {{"Show or hide", name(Action::overlay), name(Action::pad_hud)},
                    {"Save a report", name(Action::save), name(Action::pad_save)},
+                   {"Add a note to it", note_key_.empty() ? "none" : std::string_view(note_key_)},
                    {"Recording on or off", name(Action::tools)}};
     panel_.games_corner = config.corner;
     report_layout(layout_file_.load(panel_.layout));
@@ -102,6 +104,9 @@ bool OverlayState::respond(const Controls::Response& response) noexcept {
     const Action action = *response.action;
     if (action == Action::save || action == Action::pad_save) {
         save();
+    } else if (action == Action::note) {
+        note_box_.open();
+        notice_.say({}, 0);
     } else if (action == Action::tools) {
         profiler_.set_debug_tools(!profiler_.debug_tools());
         say_whether_on();
@@ -143,9 +148,14 @@ OverlayMode OverlayState::shown_mode() const noexcept {
     return profiler_.debug_tools() ? mode() : OverlayMode::off;
 }
 
+bool OverlayState::wants_input() const noexcept {
+    const std::scoped_lock lock(mutex_);
+    return shown_mode() == OverlayMode::panel || note_box_.is_open();
+}
+
 bool OverlayState::has_anything_to_draw() const noexcept {
     const std::scoped_lock lock(mutex_);
-    return shown_mode() != OverlayMode::off || notice_.is_up() ||
+    return shown_mode() != OverlayMode::off || note_box_.is_open() || notice_.is_up() ||
            (saver != nullptr && saver->stamp() != saves_.stamp);
 }
 
@@ -178,11 +188,34 @@ void OverlayState::save() noexcept {
         const bool frozen = shown_mode() == OverlayMode::panel && panel_.frozen();
         full_is_shared_ |= frozen;
         const Outcome started = saver->save({}, frozen ? full_ : nullptr);
-        saves_.is_of_frozen_view = started ? frozen : saves_.is_of_frozen_view;
+        if (started) {
+            saves_.is_of_frozen_view = frozen;
+            saves_.offers_note = true;
+            controls.takes_note_key.store(true);
+        }
         notice_.say(started ? "Saving a report…" : Line("Not saved: ", started.error).view(),
                     READING_SECONDS);
     } catch (const std::bad_alloc&) {
         notice_.say("Not saved: there is not enough memory", READING_SECONDS, HITCH);
+    }
+}
+
+void OverlayState::save_picture(FrameRange chosen) {
+    if (saver != nullptr) {
+        full_is_shared_ = true;
+        const Outcome started = saver->save_picture(full_, chosen);
+        notice_.say(started ? "Saving a picture…" : Line("Not saved: ", started.error).view(),
+                    READING_SECONDS);
+    }
+}
+
+void OverlayState::draw_note_box() {
+    const std::optional<std::string_view> note = note_box_.draw();
+    if (const Outcome added = note ? saver->add_note(*note) : Outcome{}; !added) {
+        notice_.say(Line("Not saved: ", added.error), READING_SECONDS, HITCH);
+    } else if (!note_box_.is_open()) {
+        // It counts as news, so the box is taken off the screen at once.
+        notice_.say({}, 0);
     }
 }
 
@@ -194,12 +227,20 @@ void OverlayState::announce_saves() {
     const SaveStatus before = std::exchange(saves_.status, saver->status());
     if (saves_.status.failed != before.failed) {
         notice_.say(Line("Not saved: ", saves_.status.error), READING_SECONDS, HITCH);
+    } else if (const Saver::Made made = saver->last_made(); made.kind == SaveJob::Kind::note) {
+        notice_.say("Added the note to the report", NOTICE_SECONDS);
+    } else if (made.kind == SaveJob::Kind::picture) {
+        notice_.say(Line("Saved a picture to ", Printable{made.folder}, '/', PICTURE_FILE),
+                    READING_SECONDS);
     } else if (saves_.status.saved != before.saved) {
-        notice_.say(
-            Line("Saved a report",
-                 std::exchange(saves_.is_of_frozen_view, false) ? " of the frozen view" : "",
-                 " to ", Printable{saves_.status.folder}),
-            READING_SECONDS);
+        Line text("Saved a report",
+                  std::exchange(saves_.is_of_frozen_view, false) ? " of the frozen view" : "",
+                  " to ", Printable{saves_.status.folder});
+        if (std::exchange(saves_.offers_note, false) && !note_key_.empty() &&
+            !note_box_.is_open()) {
+            text << " · " << note_key_ << " adds a note";
+        }
+        notice_.say(text, READING_SECONDS);
     }
 }
 
@@ -251,6 +292,9 @@ void OverlayState::draw_panel() {
     if (requests.save) {
         save();
     }
+    if (requests.picture) {
+        save_picture(*requests.picture);
+    }
     if (before.corner != panel_.layout.corner || before.hud_percent != panel_.layout.hud_percent ||
         before.hud_is_one_line != panel_.layout.hud_is_one_line) {
         hud_preview_seconds_ = PREVIEW_SECONDS;
@@ -266,6 +310,9 @@ void OverlayState::draw() {
     announce_saves();
     const bool is_panel = shown_mode() == OverlayMode::panel && !continue_opening();
     is_panel ? draw_panel() : draw_hud(true);
+    if (note_box_.is_open()) {
+        draw_note_box();
+    }
     notice_.count_down();
     if (!is_panel || !ImGui::IsMouseDown(0)) {
         report_layout(layout_file_.save(panel_.layout));

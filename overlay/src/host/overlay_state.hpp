@@ -4,6 +4,7 @@
 #include "host/layout_file.hpp"
 #include "report/save/saver.hpp"
 #include "ui/hud/hud.hpp"
+#include "ui/hud/note_box.hpp"
 #include "ui/hud/notice.hpp"
 #include "ui/panel/panel.hpp"
 #include "ui/panel/parts.hpp"
@@ -45,6 +46,8 @@ public:
 
     /// As mode(), but off while debug tools are off.
     [[nodiscard]] OverlayMode shown_mode() const noexcept;
+    /// Whether the panel is shown, or a note is being typed.
+    [[nodiscard]] bool wants_input() const noexcept;
     [[nodiscard]] bool has_anything_to_draw() const noexcept;
     /// It changes when there is something to show at once: another mode, a notice, or the next
     /// step in opening the panel.
@@ -63,6 +66,7 @@ private:
         std::uint64_t stamp = 0;
         SaveStatus status{};
         bool is_of_frozen_view = false;
+        bool offers_note = false; ///< the report being saved is one that a key or button asked for
     };
     /// The parts that a game draws in its own windows, and the capture that they share.
     struct EmbeddedParts {
@@ -73,6 +77,8 @@ private:
     };
 
     void save() noexcept;
+    void save_picture(FrameRange chosen);
+    void draw_note_box();
     void say_whether_on() noexcept;
     void announce_saves();
     void draw_hud(bool with_notice);
@@ -93,6 +99,8 @@ private:
     std::optional<bool> imgui_matches_;
     LayoutFile layout_file_;
     Notice notice_;
+    NoteBox note_box_;
+    std::string note_key_;                               // its name, or empty
     Saves saves_{saver != nullptr ? saver->stamp() : 0}; // earlier saves are not announced
     Hud hud_;
     float hud_preview_seconds_ = 0;

@@ -145,7 +145,7 @@ void WindowOverlay::build_if_due(ImVec2 pixels) {
 
 void WindowOverlay::paint() {
     const bool usable = can_draw();
-    input_.set_open(usable && state.shown_mode() == OverlayMode::panel);
+    input_.set_open(usable && state.wants_input());
     if (!usable) {
         return;
     }

@@ -19,12 +19,6 @@ void destroy(SDL_Texture* texture) noexcept {
     }
 }
 
-/// glFinish, if the current OpenGL context is a software rasteriser's. Otherwise null.
-GlFunction<void> software_gl_finish(const HostWindow& window) noexcept {
-    const Gl gl(window);
-    return gl.is_software ? gl.state.finish : nullptr;
-}
-
 } // namespace
 
 RendererPainter::RendererPainter(SDL_Window* window, const HostWindow& host) noexcept
@@ -33,7 +27,9 @@ RendererPainter::RendererPainter(SDL_Window* window, const HostWindow& host) noe
     SDL_GetRendererInfo(renderer_, &info_);
     // Making the marker has made the renderer's context current, if it has one.
     if (info_.name != nullptr && std::string_view(info_.name).starts_with("opengl")) {
-        gl_finish_ = software_gl_finish(host);
+        const Gl gl(host);
+        gl_finish_ = gl.is_software ? gl.state.finish : nullptr;
+        gpu_ << gl.text(GL_RENDERER);
     }
     SDL_AddEventWatch(watch_for_reset, this);
 }
@@ -67,7 +63,10 @@ ImVec2 RendererPainter::pixels() const noexcept {
 }
 
 std::string RendererPainter::name() const {
-    return std::string("SDL_Renderer: ") + (info_.name != nullptr ? info_.name : "");
+    // SDL has no call that names the GPU, so it is known only where the renderer uses OpenGL.
+    const std::string backend =
+        std::string("SDL_Renderer: ") + (info_.name != nullptr ? info_.name : "");
+    return gpu_.view().empty() ? backend : gpu_.c_str();
 }
 
 void RendererPainter::finish() noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "gl/gl_functions.hpp"
 
 #include <SDL.h>
@@ -57,6 +58,7 @@ private:
     /// It is destroyed with the renderer, and so gives away a new renderer at the same address.
     SDL_Texture* marker_ = make_texture(renderer_, 1, 1);
     GlFunction<void> gl_finish_ = nullptr; // if it draws with OpenGL, and that is in software
+    TextBuffer<256> gpu_;                  // as OpenGL names it, if it draws with OpenGL
     SDL_Texture* layer_ = nullptr;
     ImVec2 layer_size_{};
     std::atomic<bool> has_lost_layer_ = false;

@@ -71,6 +71,6 @@ TEST_CASE("perfring's hitches are counted apart and listed last, however large")
     const Capture& capture = game.settled();
     REQUIRE(capture.summary().hitch_groups.size() == 2);
     CHECK(capture.summary().hitch_groups[0].origin == "game");
-    CHECK(has(detail::finding(capture), "1 caused by perfring; worst 33.3 ms at frame 122"));
+    CHECK(has(detail::finding(capture), "1 caused by perfring; worst 33.3 ms at 0:02"));
     CHECK(has(detail::text_report(capture), "perfring's own  (perfring overlay)"));
 }

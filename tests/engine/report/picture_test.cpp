@@ -7,15 +7,17 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 using namespace perfring::detail;
 
 namespace {
 
 struct Picture : Drawing {
-    explicit Picture(const Capture& capture, const std::string& font = find_font())
-        : Drawing(font) {
-        draw_run(*this, capture);
+    explicit Picture(const Capture& capture, const std::string& font = find_font(),
+                     const ReportStyle& wanted = {}, FrameRange chosen = {})
+        : Drawing(font, wanted) {
+        draw_run(*this, capture, chosen);
     }
     [[nodiscard]] std::string words() const {
         std::string all;
@@ -24,23 +26,40 @@ struct Picture : Drawing {
         }
         return all;
     }
+    /// No label leaves the picture, or covers another label, a bar or a bar's triangle.
     void check_that_it_is_tidy() const {
-        std::vector<const Shape*> texts;
+        const auto is_bar = [](const Shape& shape) {
+            return shape.form == Shape::Form::triangle ||
+                   (shape.form == Shape::Form::box &&
+                    (shape.colour == HITCH || shape.colour == IN_BUDGET ||
+                     shape.colour == OVER_BUDGET));
+        };
+        const auto is_label = [](const Shape& shape) {
+            return shape.form == Shape::Form::text || shape.form == Shape::Form::disc;
+        };
         for (const Shape& shape : shapes) {
-            INFO(shape.text);
             const Area& area = shape.area;
-            REQUIRE(
-                (area.left >= 0 && area.top >= 0 && area.right <= WIDTH && area.bottom <= HEIGHT));
-            if (!shape.text.empty()) {
-                REQUIRE(area.height() >= SMALL_TEXT);
-                for (const Shape* other : texts) {
-                    INFO(other->text);
-                    REQUIRE_FALSE(other->area.overlaps(
-                        {area.left + 1, area.top + 2, area.right - 1, area.bottom}));
+            if (area.left < 0 || area.top < 0 || area.right > width || area.bottom > height) {
+                FAIL("clipped: " << shape.text);
+            }
+            if (!is_label(shape)) {
+                continue;
+            }
+            REQUIRE(area.height() >= SMALL_TEXT);
+            for (const Shape& other : shapes) {
+                // A badge's number comes right after its disc.
+                const bool is_own_number = shape.form == Shape::Form::disc && &other == &shape + 1;
+                if ((is_bar(other) || (is_label(other) && &other > &shape && !is_own_number)) &&
+                    other.area.overlaps(
+                        {area.left + 1, area.top + 2, area.right - 1, area.bottom})) {
+                    FAIL('"' << shape.text << "\" at " << area.left << ", " << area.top
+                             << " covers \"" << other.text << '"');
                 }
-                texts.push_back(&shape);
             }
         }
+    }
+    [[nodiscard]] auto badges() const {
+        return std::ranges::count(shapes, Shape::Form::disc, &Shape::form);
     }
 };
 
@@ -83,17 +102,89 @@ TEST_CASE("a lone spike among very many frames is drawn and a clipped one prints
     CHECK(spikes == 4);
 }
 
-TEST_CASE("no text in a picture covers other text or leaves the page") {
-    std::mt19937_64 random(GENERATE(range(1U, 13U)));
-    Rig rig({.frames = 50 + random() % 600, .build = std::string(random() % 300, 'W')});
+TEST_CASE("no label in a picture of any size covers a bar or another label, or is clipped") {
+    std::mt19937_64 random(GENERATE(range(1U, SLOW_BUILD ? 9U : 61U)));
+    Rig rig({.frames = 50 + random() % 900, .build = std::string(random() % 300, 'W')});
     const double usual_ms = std::array{0.2, 7.0, 16.0, 400.0}[random() % 4];
-    rig.repeat(static_cast<int>(30 + random() % 900), [&] {
+    const std::uint64_t rarity = std::array{3U, 12U, 60U, 400U}[random() % 4];
+    const std::uint64_t longest_ms = std::array{30U, 900U, 9000U}[random() % 3];
+    rig.repeat(static_cast<int>(30 + random() % 1500), [&] {
         const double time_ms =
-            random() % 60 == 0 ? static_cast<double>(20 + random() % 900) : usual_ms;
+            usual_ms + static_cast<double>(random() % rarity == 0 ? 20 + random() % longest_ms : 0);
         rig.work(std::string(1 + random() % 3 * 100, 'M'), time_ms);
+        if (random() % 90 == 0) {
+            PERFRING_MARK("wave");
+        }
         rig.pass(random() % 500 == 0 ? 30'000 : 0);
     });
-    Picture(rig.settled()).check_that_it_is_tidy();
+    const Capture& run = rig.settled();
+    const std::uint64_t frame = 1 + random() % run.summary().frames;
+    const std::uint64_t hitch =
+        run.hitches().empty() ? 1 : run.hitches()[random() % run.hitches().size()].frame;
+    for (const FrameRange chosen :
+         {FrameRange{}, {frame, frame + random() % 300}, {hitch, hitch}}) {
+        const ReportStyle style{.width = static_cast<int>(640 + random() % 3200),
+                                .height = static_cast<int>(360 + random() % 1800),
+                                .title = std::string(random() % 2 * random() % 200, 'W')};
+        INFO(style.width << 'x' << style.height << ", from frame " << chosen.first);
+        const Picture picture(run, find_font(), style, chosen);
+        picture.check_that_it_is_tidy();
+        // Each verdict has one in the graph, and one by its text.
+        CHECK(std::cmp_equal(picture.badges(), 2 * PictureSubject(run, chosen).numbered.size()));
+    }
+}
+
+TEST_CASE("an hour's run is drawn whole, though only its last frames are in memory") {
+    Rig rig({.budget_ms = 1000, .frames = 20});
+    rig.frames(1200, 900);
+    rig.profiler.begin_section("loading", true);
+    rig.frames(1, 5000);
+    rig.profiler.begin_section("level");
+    rig.frames(2800, 900);
+    const Picture picture(rig.settled());
+    picture.check_that_it_is_tidy();
+    CHECK(has(picture.words(), "0:0015:0030:0045:00"));
+    CHECK(has(picture.words(), "Before 59:47, each bar is the slowest frame of its stretch."));
+    // The slow frame is no hitch, and came 30% of the way through the part on the left.
+    const auto tallest = std::ranges::min(picture.shapes, {}, [](const Shape& shape) {
+        return shape.form == Shape::Form::box && shape.colour == IN_BUDGET ? shape.area.top : 1e6F;
+    });
+    CHECK(tallest.area.left == Approx(130 + 0.3 * 707).margin(4));
+}
+
+TEST_CASE("a picture may be of a range of frames, or of one hitch") {
+    Rig rig;
+    for (const char* const name : {"save", "load"}) {
+        rig.frames(200, 10);
+        rig.frame([&] { rig.work(name, name[0] == 's' ? 90 : 50); });
+    }
+    rig.frames(30, 10);
+    const Capture& run = rig.settled();
+    const std::string range = Picture(run, find_font(), {}, {301, 410}).words();
+    CHECK(range.starts_with("From 0:03 to 0:04, frames 301 to 410: 1 hitch; worst 50 ms at 0:04"));
+    CHECK((has(range, "max 50.0") && !has(range, "save")));
+    CHECK(Picture(run, find_font(), {}, {201, 201})
+              .words()
+              .starts_with("90 ms at 0:02: save was slow"));
+    CHECK(has(Picture(run, find_font(), {}, {5, 50}).words(), "frames 5 to 50: no hitches"));
+}
+
+TEST_CASE("a small picture loses no spike, and a light one has no colour of the dark") {
+    Rig rig({.frames = 5000});
+    rig.frames(2000, 10);
+    rig.frames(1, 60);
+    rig.frames(2000, 10);
+    const Picture picture(rig.settled(), find_font(), {640, 360, ColourScheme::light});
+    const Image image = rasterise(picture);
+    int in_spike = 0;
+    for (int x = 0; x < image.width; ++x) {
+        in_spike += pixel(image, x, 170) == in_scheme(HITCH, ColourScheme::light) ? 1 : 0;
+    }
+    CHECK(in_spike > 0);
+    CHECK(pixel(image, 639, 359) == 0xFFFFFF);
+    for (const Shape& shape : picture.shapes) {
+        REQUIRE(in_scheme(shape.colour, ColourScheme::light) != shape.colour);
+    }
 }
 
 TEST_CASE("text is anti-aliased with a font and still drawn without one") {

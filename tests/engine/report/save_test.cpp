@@ -131,3 +131,34 @@ TEST_CASE("no frame waits for a disk that blocks a report") {
     }
     CHECK(game.done().saved == 1);
 }
+
+TEST_CASE("a note goes into the report that was asked for, even while that is being saved") {
+    Saving game({.on_hitch = true});
+    detail::Saver& saver = *detail::Saver::of(game.profiler);
+    CHECK(saver.add_note("too soon").error == "there is no report to add the note to");
+    REQUIRE(save_report(game.profiler));
+    REQUIRE(saver.add_note("it froze <b>here</b>"));
+    const std::string report = game.done().folder;
+    const std::string automatic = game.hitch(80).folder;
+    REQUIRE(saver.add_note("and \"again\""));
+    CHECK(game.done().saved == 2);
+
+    const auto text_of = [](const std::string& path) {
+        return must(detail::os::read_whole_file(path));
+    };
+    CHECK(text_of(report + "/summary.md")
+              .ends_with("> Note: `it froze <b>here</b>`\n\n> Note: `and \"again\"`\n"));
+    CHECK(has(text_of(report + "/report.html"), ">it froze &#60;b&#62;here&#60;/b&#62;</p>"));
+    CHECK(text_of(report + "/trace.jsonl")
+              .ends_with("{\"kind\":\"note\",\"text\":\"and \\\"again\\\"\"}\n"));
+    CHECK_FALSE(has(text_of(automatic + "/summary.md"), "Note"));
+}
+
+TEST_CASE("a note for a report that has been deleted fails and says so") {
+    Saving game;
+    REQUIRE(save_report(game.profiler));
+    fs::remove_all(game.done().folder);
+    REQUIRE(detail::Saver::of(game.profiler)->add_note("late"));
+    CHECK(game.done().error.starts_with("cannot write"));
+    CHECK(game.said == Strings{"report-saved", "report-failed"});
+}

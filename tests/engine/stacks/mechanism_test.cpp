@@ -206,6 +206,7 @@ TEST_CASE("a wait on a condition is put down to the thread that was working") {
             });
             done.get_future().wait();
         });
+        INFO(hitch.headline);
         is_named = hitch.culprit.has_value();
         CHECK(hitch.mechanism == "join");
         CHECK((!is_named || has(hitch.headline, " probably waited for the thread \"worker\"")));

@@ -74,7 +74,7 @@ TEST_CASE("a stripped function's samples merge, and it is named by module, build
     const MergedStack stack = merged({{{at(0x100, 0x11f)}, 2, true},
                                       {{at(0x100, 0x120)}, 2, true},
                                       {{at(0x200, 0x204)}, 3, true}});
-    CHECK(stack.where == "doom+0x11f (build 01234567)");
+    CHECK(stack.where == "doom+0x120 (build 01234567)");
     CHECK(stack.nodes.size() == 2);
     const Location in_sdl{
         {.module = "libSDL2-2.0.so.0.2600.5", .offset = 9, .kind = StackKind::library}};

@@ -12,6 +12,10 @@ bool counter_is_trustworthy() noexcept {
     return false;
 }
 
+std::string program_build_id() {
+    return {};
+}
+
 std::string program_name() {
 #if defined(__APPLE__) || defined(__FreeBSD__)
     return getprogname();

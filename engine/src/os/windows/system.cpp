@@ -99,6 +99,10 @@ Machine describe_machine() {
     return machine;
 }
 
+std::string program_build_id() {
+    return {};
+}
+
 std::string program_name() {
     std::wstring path(32'768, L'\0');
     path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));

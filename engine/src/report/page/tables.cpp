@@ -1,167 +1,158 @@
 #include "report/page/tables.hpp"
 
-#include "analysis/stack_question.hpp"
-#include "analysis/stack_text.hpp"
 #include "base/arithmetic.hpp"
 #include "base/tags.hpp"
 #include "report/figures.hpp"
 #include "report/games_heap.hpp"
 #include "report/smoothness.hpp"
 
-#include <ranges>
+#include <algorithm>
+#include <map>
 
 namespace perfring::detail {
 namespace {
 
-/// A table cell: what it shows, and the number that it is sorted by.
-struct Figure {
-    std::string text;
-    double order = 0;
-};
-
-Figure time_figure(std::optional<std::uint64_t> ns, int decimals = 1) {
-    return {std::string(ms_text(ns, decimals)), ns ? to_ms(*ns) : -1};
+bool counts_allocations(const Capture& capture) {
+    return !capture.heap_snapshots().empty() ||
+           (!capture.frames().empty() && capture.frames().back().heap) ||
+           std::ranges::any_of(capture.summary().paths,
+                               [](const PathSummary& path) { return path.allocs != 0; });
 }
 
-Figure count_figure(std::uint64_t count) {
-    return {std::string(Word(Grouped{count})), static_cast<double>(count)};
-}
-
-Figure bytes_figure(std::uint64_t bytes) {
-    return {std::string(Word(Bytes{bytes})), static_cast<double>(bytes)};
-}
-
-/// Writes one table as a JSON object. Construct it, add() each row, and then close() it.
-class TableWriter {
-public:
-    TableWriter(Json& json, std::string_view title,
-                std::initializer_list<std::string_view> headings,
-                const std::vector<std::string>& notes = {})
-        : json_(json) {
-        const auto text = [&](std::string_view item) { json.value(item); };
-        json.open('{').field("title", title).list("headings", headings, text);
-        json.list("notes", notes, text).key("rows").open('[');
-    }
-
-    void add(std::string_view name, std::initializer_list<Figure> figures) {
-        json_.open('[').value(Line(Printable{name}));
-        for (const Figure& figure : figures) {
-            json_.row(std::string_view(figure.text), figure.order);
-        }
-        json_.close(']');
-    }
-    void close() { json_.close(']').close('}'); }
-
-private:
-    Json& json_;
-};
-
-void write_suspects(Json& json, const Capture& capture) {
-    TableWriter table(json, "Suspects, by time lost", {"suspect", "count", "worst ms", "pattern"});
-    for (const HitchGroup& group : capture.summary().hitch_groups) {
-        Line pattern;
-        write_pattern(pattern, group);
-        const Figure lost{pattern.c_str(), to_ms(group.lost_ns)};
-        table.add(group_text(capture, group),
-                  {count_figure(group.count), time_figure(group.worst_ns), lost});
-    }
-    table.close();
-}
-
-void write_sections(Json& json, const RunSummary& run) {
-    TableWriter table(json, "Stutter by section", {"section", "ms/s", "lost ms", "played"});
+ReportTable sections_table(const RunSummary& run) {
+    ReportTable table{"Stutter by section", {"section", "ms/s", "lost", "played"}};
     for (const SectionSummary& section : run.sections) {
         const Stutter& stutter = section.stutter;
-        if (const std::optional<double> figure = stutter.ms_per_s();
-            figure && run.sections.size() > 1) {
-            table.add(section_name(section),
-                      {{stutter_number(stutter).c_str(), *figure},
-                       time_figure(stutter.lost_ns),
-                       {duration_text(stutter.play_ns).c_str(), to_ms(stutter.play_ns)}});
+        if (run.sections.size() > 1 && stutter.ms_per_s()) {
+            table.rows.push_back({ReportCell::name(section_name(section)),
+                                  {stutter_number(stutter).c_str(), stutter.ms_per_s()},
+                                  ReportCell::duration(stutter.lost_ns),
+                                  ReportCell::duration(stutter.play_ns)});
         }
     }
-    table.close();
+    return table;
 }
 
-void write_times(Json& json, const Capture& capture) {
-    TableWriter table(json, "Times", {"ms", "count", "p50", "p95", "p99", "max"});
+ReportTable times_table(const Capture& capture) {
+    ReportTable table{"Times", {"ms", "count", "p50", "p95", "p99", "max"}};
     for (const auto& [prefix, name, stats, decimals] : time_rows(capture)) {
-        table.add(Line(prefix, name, stats.exact ? "" : ", within 0.8%"),
-                  {count_figure(stats.count), time_figure(stats.p50_ns, decimals),
-                   time_figure(stats.p95_ns, decimals), time_figure(stats.p99_ns, decimals),
-                   time_figure(stats.max_ns, decimals)});
+        table.rows.push_back(
+            {ReportCell::name(Line(prefix, name, stats.exact ? "" : ", within 0.8%")),
+             ReportCell::count(stats.count), ReportCell::ms(stats.p50_ns, decimals),
+             ReportCell::ms(stats.p95_ns, decimals), ReportCell::ms(stats.p99_ns, decimals),
+             ReportCell::ms(stats.max_ns, decimals)});
     }
-    table.close();
+    return table;
 }
 
-void write_spans(Json& json, const Capture& capture) {
+ReportTable spans_table(const Capture& capture) {
     const std::vector<PathSummary>& paths = capture.summary().paths;
-    TableWriter table(
-        json, "Spans, over the whole run",
-        {"path", "self ms", "total ms", "max ms a frame", "frames", "calls", "allocations"});
+    ReportTable table{
+        "Spans, over the whole run",
+        {"path", "self ms", "total ms", "max ms a frame", "frames", "calls", "allocations"}};
     for (const std::uint32_t id : paths_by_self_time(capture)) {
         const PathInfo& info = capture.paths()[id];
-        table.add(capture.path_text(id) + (info.idle ? " (waiting)" : "") +
-                      (info.frame_thread ? "" : " (other threads)"),
-                  {time_figure(paths[id].self_ns), time_figure(paths[id].total_ns),
-                   time_figure(paths[id].max_ns), count_figure(paths[id].frames),
-                   count_figure(paths[id].calls), count_figure(paths[id].allocs)});
+        table.rows.push_back(
+            {ReportCell::name(capture.path_text(id) + (info.idle ? " (waiting)" : "") +
+                              (info.frame_thread ? "" : " (other threads)")),
+             ReportCell::ms(paths[id].self_ns), ReportCell::ms(paths[id].total_ns),
+             ReportCell::ms(paths[id].max_ns), ReportCell::count(paths[id].frames),
+             ReportCell::count(paths[id].calls), ReportCell::count(paths[id].allocs)});
     }
-    table.close();
+    table.drop_columns(counts_allocations(capture) ? 0 : 1);
+    return table;
 }
 
-void write_heap(Json& json, const Capture& capture) {
+std::string growth_note(const HeapSnapshot& first, const HeapDiff& diff) {
+    const auto most = std::ranges::max_element(diff.tags, {}, &TagDelta::bytes);
+    if (most == diff.tags.end() || most->bytes <= 0) {
+        return join_text("Nothing grew after frame ", first.frame, '.');
+    }
+    return join_text("Since frame ", first.frame, " the heap changed by ", ByteChange{diff.bytes},
+                     ". \"", Printable{most->name}, "\" grew most, by ",
+                     Bytes{to_unsigned(most->bytes)}, '.');
+}
+
+ReportTable heap_table(const Capture& capture) {
+    const HeapSnapshot first = games_heap(capture.heap_snapshots().front());
     const HeapSnapshot last = games_heap(capture.heap_snapshots().back());
-    std::vector<std::string> notes;
+    const HeapDiff diff = first.diff(last);
+    const bool has_two = first.frame != last.frame;
+    ReportTable table{join_text("Heap at frame ", last.frame, ": ", Bytes{last.live_bytes}),
+                      {"tag", "class", "live", "blocks", "peak", "allocations", "change"}};
     for (const HeapGrowth& growth : capture.summary().heap_growth) {
         Line note("Possible leak: ");
         write_growth(note, growth);
-        notes.emplace_back(note);
+        table.notes.emplace_back(note << '.');
     }
-    const Line title("Heap at frame ", last.frame, ": ", Bytes{last.live_bytes}, ". ",
-                     own_memory_text(capture.heap_snapshots().back()));
-    TableWriter table(json, title, {"tag", "class", "live", "blocks", "peak", "allocations"},
-                      notes);
+    if (has_two || table.notes.empty()) {
+        table.notes.push_back(has_two ? growth_note(first, diff)
+                                      : "No tag has been growing steadily.");
+    }
+    table.notes.push_back(own_memory_text(capture.heap_snapshots().back()));
+    std::map<std::pair<TagClass, std::string_view>, std::int64_t> changes;
+    for (const TagDelta& delta : diff.tags) {
+        changes[{delta.tag_class, delta.name}] = delta.bytes;
+    }
     for (const TagRow& row : last.tags) {
-        const Figure kind{std::string(class_name(row.tag_class)),
-                          static_cast<double>(row.tag_class)};
-        table.add(row.name, {kind, bytes_figure(row.live_bytes), count_figure(row.live_blocks),
-                             bytes_figure(row.peak_bytes), count_figure(row.allocs)});
+        const std::int64_t change = changes[{row.tag_class, row.name}];
+        table.rows.push_back(
+            {ReportCell::name(row.name),
+             {std::string(class_name(row.tag_class)), static_cast<double>(row.tag_class)},
+             ReportCell::bytes(row.live_bytes),
+             ReportCell::count(row.live_blocks),
+             ReportCell::bytes(row.peak_bytes),
+             ReportCell::count(row.allocs),
+             {join_text(ByteChange{change}), static_cast<double>(change)}});
     }
-    table.close();
+    std::ranges::stable_sort(table.rows, std::greater{},
+                             [](const std::vector<ReportCell>& row) { return row.back().order; });
+    table.drop_columns(has_two ? 0 : 1);
+    return table;
 }
 
 } // namespace
 
-void write_run_tables(Json& json, const Capture& capture) {
-    json.key("tables").open('[');
-    write_suspects(json, capture);
-    write_sections(json, capture.summary());
-    write_times(json, capture);
-    write_spans(json, capture);
-    if (!capture.heap_snapshots().empty()) {
-        write_heap(json, capture);
+ReportTable suspects_table(const Capture& capture) {
+    ReportTable table{"Suspects, by time lost",
+                      {"suspect", "lost", "count", "worst ms", "pattern"}};
+    for (const HitchGroup& group : capture.summary().hitch_groups) {
+        Line pattern(Printable{reason_word(group.cause, group.mechanism)});
+        write_traits(pattern, group);
+        table.rows.push_back({ReportCell::name(group_text(capture, group)),
+                              ReportCell::duration(group.lost_ns),
+                              ReportCell::count(group.count),
+                              ReportCell::ms(group.worst_ns),
+                              {pattern.c_str()}});
     }
-    json.close(']');
+    return table;
 }
 
-void write_hitch_tables(Json& json, const Capture& capture, const Hitch& hitch) {
-    TableWriter table(
-        json.key("changes"), "",
-        {"span", "self ms", "typical", "change", "calls", "typical", "allocations", "typical"});
+std::vector<ReportTable> run_tables(const Capture& capture) {
+    std::vector<ReportTable> tables = {sections_table(capture.summary()), times_table(capture),
+                                       spans_table(capture)};
+    if (!capture.heap_snapshots().empty()) {
+        tables.push_back(heap_table(capture));
+    }
+    return tables;
+}
+
+ReportTable changes_table(const Capture& capture, const Hitch& hitch) {
+    ReportTable table{
+        "", {"span", "self ms", "typical", "change", "calls", "typical", "allocations", "typical"}};
     for (const PathChange& path : hitch.changes) {
         const double change_ms = to_ms(path.self_ns) - to_ms(path.typical_self_ns);
-        const Figure change{join_text(Fixed{change_ms, 1, true}), change_ms};
-        table.add(capture.path_text(path.path),
-                  {time_figure(path.self_ns), time_figure(path.typical_self_ns), change,
-                   count_figure(path.calls), count_figure(path.typical_calls),
-                   count_figure(path.allocs), count_figure(path.typical_allocs)});
+        table.rows.push_back({ReportCell::name(capture.path_text(path.path)),
+                              ReportCell::ms(path.self_ns),
+                              ReportCell::ms(path.typical_self_ns),
+                              {join_text(Fixed{change_ms, 1, true}), change_ms},
+                              ReportCell::count(path.calls),
+                              ReportCell::count(path.typical_calls),
+                              ReportCell::count(path.allocs),
+                              ReportCell::count(path.typical_allocs)});
     }
-    table.close();
-    json.list("stack", std::views::take(hitch.stack, MAX_STACK_NODES), [&](const StackNode& node) {
-        json.row(node.depth, node.blamed, node_address(node), node_name(node), node_place(node),
-                 ms_text(node.ns), Word(Grouped{node.samples}));
-    });
+    table.drop_columns(counts_allocations(capture) ? 0 : 2);
+    return table;
 }
 
 } // namespace perfring::detail

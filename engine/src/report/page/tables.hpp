@@ -1,16 +1,17 @@
-// Writes the page's tables as JSON for page.js. Each function adds fields to an open object.
+// The tables of a run's page.
 #pragma once
 
 #include <perfring/capture.hpp>
 
-#include "trace/json.hpp"
+#include "report/report_table.hpp"
 
 namespace perfring::detail {
 
-/// "tables": the whole run's suspects, sections, spans and heap.
-void write_run_tables(Json& json, const Capture& capture);
-/// "changes": the suspect and the runners-up, beside their typical figures. "stack": the merged
-/// samples, where a row is its depth, whether it is blamed, a tooltip, and then its cells.
-void write_hitch_tables(Json& json, const Capture& capture, const Hitch& hitch);
+/// It has a row for each of the summary's groups, in their order.
+[[nodiscard]] ReportTable suspects_table(const Capture& capture);
+/// The whole run's sections, times, spans and heap.
+[[nodiscard]] std::vector<ReportTable> run_tables(const Capture& capture);
+/// The suspect and the runners-up, beside their typical figures.
+[[nodiscard]] ReportTable changes_table(const Capture& capture, const Hitch& hitch);
 
 } // namespace perfring::detail

@@ -7,6 +7,12 @@
 
 namespace perfring::detail {
 
+Drawing::Drawing(const std::string& font, ReportStyle wanted)
+    : style(std::move(wanted)), pixels_a_unit(std::min(static_cast<float>(style.width) / 1600,
+                                                       static_cast<float>(style.height) / 900)),
+      width(std::round(static_cast<float>(style.width) / pixels_a_unit)),
+      height(std::round(static_cast<float>(style.height) / pixels_a_unit)), typeface(font) {}
+
 void Drawing::fill(const Area& area, Rgb colour, float opacity) {
     const float left = std::round(area.left);
     const float bottom = std::round(area.bottom);
@@ -46,13 +52,13 @@ void Drawing::triangle(float x, float y, Rgb colour) {
 
 float Drawing::text(float x, float baseline, float size, Rgb colour, std::string_view words,
                     Anchor anchor) {
-    const float width = typeface.width(words, size);
-    const float left = x - width * static_cast<float>(anchor) / 2;
+    const float length = typeface.width(words, size);
+    const float left = x - length * static_cast<float>(anchor) / 2;
     if (!words.empty()) {
-        const Area area{left, std::round(baseline) - size, left + width, std::round(baseline)};
+        const Area area{left, std::round(baseline) - size, left + length, std::round(baseline)};
         shapes.push_back({Shape::Form::text, area, colour, 1, anchor, std::string(words)});
     }
-    return left + width;
+    return left + length;
 }
 
 float Drawing::text_within(float x, float baseline, float size, Rgb colour, std::string_view words,
@@ -62,9 +68,9 @@ float Drawing::text_within(float x, float baseline, float size, Rgb colour, std:
 
 void Drawing::title(std::string_view words) {
     constexpr float MARGIN = 40;
-    constexpr float ROOM = WIDTH - 2 * MARGIN;
-    const float fitting = std::floor(40 * ROOM / std::max(typeface.width(words, 40) * 1.02F, ROOM));
-    text_within(MARGIN, 60, std::max(fitting, 24.0F), TEXT, words, ROOM);
+    const float room = width - 2 * MARGIN;
+    const float fitting = std::floor(40 * room / std::max(typeface.width(words, 40) * 1.02F, room));
+    text_within(MARGIN, 60, std::max(fitting, 24.0F), TEXT, words, room);
 }
 
 } // namespace perfring::detail

@@ -4,6 +4,7 @@
 #include "report/palette.hpp"
 #include "report/picture/typeface.hpp"
 #include "report/png.hpp"
+#include "report/report_style.hpp"
 
 #include <cstdint>
 #include <string>
@@ -42,15 +43,13 @@ struct Shape {
 };
 
 /// A picture as a list of shapes, so that one layout serves both PNG and SVG. Add shapes from back
-/// to front, in pixels from the top left, and then pass it to rasterise() or svg_text().
+/// to front, from the top left, and then pass it to rasterise() or svg_text(). Whatever the size in
+/// pixels, there are at least 1600 × 900 units to draw in.
 class Drawing {
 public:
-    static constexpr int WIDTH = 1600;
-    static constexpr int HEIGHT = 900;
+    explicit Drawing(const std::string& font = find_font(), ReportStyle wanted = {});
 
-    explicit Drawing(const std::string& font = find_font()) : typeface(font) {}
-
-    /// The box is rounded to whole pixels, and is at least one pixel wide and high.
+    /// The box is rounded to whole units, and is at least one unit wide and high.
     void fill(const Area& area, Rgb colour, float opacity = 1);
     void outline(const Area& area, Rgb colour);
     /// A dashed line along the area's longer side.
@@ -68,6 +67,10 @@ public:
     /// Across the top. A long one is set smaller.
     void title(std::string_view words);
 
+    ReportStyle style;
+    float pixels_a_unit;
+    float width; ///< in units
+    float height;
     Typeface typeface;
     std::vector<Shape> shapes;
 };

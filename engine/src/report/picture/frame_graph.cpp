@@ -2,41 +2,63 @@
 
 #include "base/arithmetic.hpp"
 #include "report/chart.hpp"
-#include "report/figures.hpp"
 #include "report/games_heap.hpp"
-#include "report/picture/drawing.hpp"
+#include "report/picture/graph_row.hpp"
+#include "report/picture/spike_labels.hpp"
 #include "report/words.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 
 namespace perfring::detail {
 namespace {
 
-double played_ms(const FrameRecord& frame) noexcept {
-    return frame.status == FrameStatus::pause ? 0 : to_ms(frame.times.frame_ns);
+constexpr float GAP_BETWEEN_ROWS = 30;
+
+std::uint64_t height_ns(const GraphBar& bar) noexcept {
+    return bar.status == FrameStatus::pause ? 0 : bar.frame_ns;
 }
 
-/// A bar that may get a label.
-struct Spike {
-    float x = 0;
-    std::uint64_t ns = 0;
-    std::size_t number = 0; ///< of its badge; 0 for none
-    std::string_view suspect{};
-};
+double played_ms(std::span<const GraphBar> bars) noexcept {
+    double ms = 0;
+    for (const GraphBar& bar : bars) {
+        ms += to_ms(bar.width_ns);
+    }
+    return ms;
+}
+
+/// One row. If the last frames would be a sliver of that, they get a second row, at its right.
+std::vector<GraphRow> rows_for(const Area& area, const PictureSubject& subject) {
+    const Capture& capture = subject.capture;
+    std::vector<GraphBar> earlier =
+        subject.is_whole_run ? earlier_bars(capture) : std::vector<GraphBar>();
+    std::vector<GraphBar> recent;
+    add_frame_bars(recent, subject.frames, capture.details().sampled);
+    std::vector<GraphRow> rows;
+    if (played_ms(earlier) <= 9 * played_ms(recent)) {
+        recent.insert(recent.begin(), earlier.begin(), earlier.end());
+        rows.emplace_back(area, std::move(recent));
+        return rows;
+    }
+    const float split = std::round(area.left + area.width() * 0.55F);
+    rows.emplace_back(Area{area.left, area.top, split - GAP_BETWEEN_ROWS, area.bottom},
+                      std::move(earlier));
+    rows.emplace_back(Area{split, area.top, area.right, area.bottom}, std::move(recent));
+    return rows;
+}
 
 /// The layout that the layers of one frame graph share. The draw functions are called from the
-/// back layer to the front. The capture must have at least one frame.
+/// back layer to the front. The subject must have at least one frame.
 class FrameGraph {
 public:
-    FrameGraph(Drawing& drawing, const Area& area, const Capture& capture);
+    FrameGraph(Drawing& drawing, const Area& area, const PictureSubject& subject);
 
     void draw_axes();
     void draw_bars();
+    void draw_hitches();
     void draw_budget();
-    void draw_spikes(std::span<const Hitch* const> numbered);
+    void draw_labels();
     void draw_heap(const Area& strip);
 
 private:
@@ -44,123 +66,128 @@ private:
         return area_.bottom -
                static_cast<float>(std::min(to_ms(ns) / top_ms_, 1.0)) * area_.height();
     }
-    /// None for a frame that is later than the graph.
-    [[nodiscard]] std::optional<float> x_of(std::uint64_t frame) const noexcept;
-    /// Each pixel column shows its largest frame by `size`. Calls `draw` once for each such frame.
-    template <class Size, class Draw>
-    void each_bar(Size size, Draw draw) const;
-    void label(const Spike& spike);
+    [[nodiscard]] float x_of(const Hitch& hitch) const noexcept {
+        return (hitch.frame < subject_.frames.front().frame ? rows_.front() : rows_.back())
+            .x_of(hitch);
+    }
+    [[nodiscard]] SpikeLabels::Label label_at(float x, std::uint64_t ns) const;
+    void draw_marks_and_pauses();
+    /// Fills it, and keeps labels off it.
+    void fill_bar(const Area& bar, Rgb colour);
 
     Drawing& drawing_;
-    const Capture& capture_;
-    std::span<const FrameRecord> frames_;
+    const PictureSubject& subject_;
     Area area_;
-    Area recent_; // the part for `frames_`
+    std::vector<GraphRow> rows_;
     double top_ms_ = 1;
-    double total_ms_ = 0;
-    std::vector<float> edges_; // where each frame starts, and where the last ends
-    std::vector<Area> labels_;
-    std::vector<Area> spikes_;
+    SpikeLabels labels_;
+    std::vector<std::pair<std::uint64_t, float>>
+        clipped_; // the time and x of bars that are too tall
+    std::vector<float> pauses_;
 };
 
-FrameGraph::FrameGraph(Drawing& drawing, const Area& area, const Capture& capture)
-    : drawing_(drawing), capture_(capture), frames_(capture.frames()), area_(area), recent_(area) {
-    double worst_ms = 0;
-    for (const Hitch& hitch : capture.hitches()) {
-        if (hitch.kind != HitchKind::pause) {
-            worst_ms = std::max(worst_ms, to_ms(hitch.frame_ns));
-            recent_.left = hitch.frame < frames_.front().frame ? area.left + 320 : recent_.left;
-        }
+FrameGraph::FrameGraph(Drawing& drawing, const Area& area, const PictureSubject& subject)
+    : drawing_(drawing), subject_(subject), area_(area), rows_(rows_for(area, subject)),
+      labels_(drawing, area) {
+    std::uint64_t worst_ns = 0;
+    for (const Hitch* const hitch : subject.hitches) {
+        worst_ns = std::max(worst_ns, hitch->frame_ns);
     }
-    for (const FrameRecord& frame : frames_) {
-        total_ms_ += played_ms(frame);
-        worst_ms = std::max(worst_ms, played_ms(frame));
+    for (const GraphRow& row : rows_) {
+        worst_ns = std::max(worst_ns, height_ns(std::ranges::max(row.bars(), {}, height_ns)));
     }
-    const auto [lowest_ms, highest_ms, headroom] = graph_limits(capture);
-    top_ms_ = round_up_nicely(std::clamp(worst_ms * headroom, lowest_ms, highest_ms));
-
-    double at_ms = 0;
-    edges_.push_back(recent_.left);
-    for (const FrameRecord& frame : frames_) {
-        at_ms += played_ms(frame);
-        edges_.push_back(recent_.left + static_cast<float>(total_ms_ > 0 ? at_ms / total_ms_ : 0) *
-                                            recent_.width());
-    }
-}
-
-std::optional<float> FrameGraph::x_of(std::uint64_t frame) const noexcept {
-    if (frame < frames_.front().frame) {
-        const auto share = static_cast<double>(frame) / static_cast<double>(frames_.front().frame);
-        return area_.left + 4 + static_cast<float>(share) * (recent_.left - area_.left - 36);
-    }
-    const std::size_t index = to_unsigned(
-        std::ranges::lower_bound(frames_, frame, {}, &FrameRecord::frame) - frames_.begin());
-    return index < frames_.size() ? std::optional((edges_[index] + edges_[index + 1]) / 2)
-                                  : std::nullopt;
-}
-
-template <class Size, class Draw>
-void FrameGraph::each_bar(Size size, Draw draw) const {
-    std::vector<const FrameRecord*> columns(static_cast<std::size_t>(recent_.width()));
-    const auto column_at = [&](float x) { return static_cast<std::size_t>(x - recent_.left); };
-    for (std::size_t index = 0; index < frames_.size(); ++index) {
-        const std::size_t first = std::min(column_at(edges_[index]), columns.size() - 1);
-        const std::size_t end = std::clamp(column_at(edges_[index + 1]), first + 1, columns.size());
-        for (const FrameRecord*& shown : std::span(columns).subspan(first, end - first)) {
-            shown =
-                shown == nullptr || size(frames_[index]) > size(*shown) ? &frames_[index] : shown;
-        }
-    }
-    for (std::size_t first = 0, end = 0; first < columns.size(); first = end) {
-        while (end < columns.size() && columns[end] == columns[first]) {
-            ++end;
-        }
-        if (columns[first] != nullptr) {
-            draw(*columns[first], recent_.left + static_cast<float>(first),
-                 recent_.left + static_cast<float>(end));
-        }
-    }
+    const auto [lowest_ms, highest_ms, headroom] = graph_limits(subject.capture);
+    top_ms_ = round_up_nicely(std::clamp(to_ms(worst_ns) * headroom, lowest_ms, highest_ms));
 }
 
 void FrameGraph::draw_axes() {
     const bool in_seconds = top_ms_ > 2000;
     draw_levels(drawing_, area_, in_seconds ? top_ms_ / 1000 : top_ms_, in_seconds ? " s" : " ms");
-    const double last_ms = std::max(to_ms(capture_.summary().frame.total_ns), total_ms_);
-    const double unit_ms = total_ms_ > 600'000 ? 60'000 : (last_ms > 1000 ? 1000 : 1);
-    draw_ticks(drawing_, recent_, (last_ms - total_ms_) / unit_ms, last_ms / unit_ms,
-               unit_ms == 1 ? " ms" : (unit_ms == 1000 ? " s" : " min"));
-    if (recent_.left > area_.left) {
-        drawing_.fill({area_.left, area_.top, recent_.left - 24, area_.bottom}, LABEL, 0.07F);
-        drawing_.fill({recent_.left - 24, area_.top, recent_.left, area_.bottom + 2}, SURFACE);
-        drawing_.text(area_.left, area_.bottom + 34, SMALL_TEXT, LABEL, "earlier: hitches only");
+    if (rows_.size() > 1) {
+        const float split = rows_.back().area().left;
+        drawing_.fill({split - GAP_BETWEEN_ROWS, area_.top, split, area_.bottom + 2}, SURFACE);
+        rows_.front().draw_times(drawing_, split - 50);
     }
+    rows_.back().draw_times(drawing_, area_.right + 40);
+}
+
+void FrameGraph::fill_bar(const Area& bar, Rgb colour) {
+    drawing_.fill(bar, colour);
+    labels_.keep_clear(bar);
 }
 
 void FrameGraph::draw_bars() {
-    const bool has_gaps = static_cast<float>(frames_.size()) * 8 < recent_.width();
-    each_bar(played_ms, [&](const FrameRecord& frame, float left, float right) {
-        if (frame.status != FrameStatus::pause) {
-            drawing_.fill(
-                {left, y_of(frame.times.frame_ns), right - (has_gaps ? 2.0F : 0.0F), area_.bottom},
-                status_colour(frame.status));
-        }
-    });
-    float free_from = 0;
+    for (const GraphRow& row : rows_) {
+        const bool has_gaps = static_cast<float>(row.bars().size()) * 8 < row.area().width();
+        row.each_shown(height_ns, [&](const GraphBar& bar, float left, float right) {
+            if (height_ns(bar) != 0) {
+                fill_bar({left, y_of(bar.frame_ns),
+                          right - (has_gaps && bar.record != nullptr ? 2.0F : 0.0F), area_.bottom},
+                         status_colour(bar.status));
+            }
+            if (bar.status != FrameStatus::hitch && to_ms(height_ns(bar)) > top_ms_) {
+                clipped_.emplace_back(bar.frame_ns, (left + right) / 2);
+            }
+        });
+    }
+    draw_marks_and_pauses();
+}
+
+void FrameGraph::draw_marks_and_pauses() {
+    const GraphRow& row = rows_.back();
     float last_mark = 0;
-    for (std::size_t index = 0; index < frames_.size(); ++index) {
-        const float x = edges_[index];
-        if (!frames_[index].marks.empty() && x > last_mark + 3) {
-            drawing_.fill({x, area_.bottom + 2, x + 3, area_.bottom + 14}, ACCENT);
+    for (std::size_t index = 0; index < row.bars().size(); ++index) {
+        const GraphBar& bar = row.bars()[index];
+        const float x = row.left_of(index);
+        if (bar.record != nullptr && !bar.record->marks.empty() && x > last_mark + 3) {
+            drawing_.fill({x, area_.bottom + 2, x + 3, area_.bottom + 12}, ACCENT);
             last_mark = x;
         }
-        if (frames_[index].status == FrameStatus::pause && x > free_from) {
-            drawing_.dashes({x - 1, area_.top, x + 1, area_.bottom}, LABEL);
-            free_from = drawing_.text(x + 6, area_.top + 20, SMALL_TEXT, LABEL, "pause");
-            labels_.push_back(drawing_.shapes.back().area);
+        if (bar.status == FrameStatus::pause && (pauses_.empty() || x > pauses_.back() + 3)) {
+            const Area line{x - 1, area_.top, x + 1, area_.bottom};
+            drawing_.dashes(line, LABEL);
+            labels_.keep_clear(line);
+            pauses_.push_back(x);
         }
     }
     if (last_mark != 0) {
-        drawing_.text(area_.right + 40, area_.bottom + 34, SMALL_TEXT, ACCENT, "marks");
+        drawing_.text(area_.right + 50, area_.bottom + 34, SMALL_TEXT, ACCENT, "marks");
+    }
+}
+
+void FrameGraph::draw_hitches() {
+    struct Spike {
+        float x = 0;
+        const Hitch* hitch = nullptr;
+    };
+    // Hitches are widened to three columns, so that they still show in a picture of half the size.
+    std::map<int, Spike> widened;
+    for (const Hitch* const hitch : subject_.hitches) {
+        const float x = x_of(*hitch);
+        Spike& spike = widened[static_cast<int>(x / 3)];
+        spike = spike.hitch == nullptr || hitch->frame_ns > spike.hitch->frame_ns ? Spike{x, hitch}
+                                                                                  : spike;
+    }
+    for (const auto& [column, spike] : widened) {
+        const std::uint64_t ns = spike.hitch->frame_ns;
+        // Close neighbours would merge into a block, so only one that is clearly taller is widened.
+        const bool stands_out =
+            std::none_of(widened.lower_bound(column - 3), widened.upper_bound(column + 3),
+                         [&, own = spike.hitch](const auto& other) {
+                             return other.second.hitch != own &&
+                                    to_ms(other.second.hitch->frame_ns) * 1.1 > to_ms(ns);
+                         });
+        const float half = stands_out ? 1.5F : 0;
+        if (stands_out || spike.hitch->frame < subject_.frames.front().frame) {
+            fill_bar({spike.x - half, y_of(ns), spike.x + half, area_.bottom}, HITCH);
+        }
+        if (stands_out) {
+            drawing_.triangle(spike.x, y_of(ns) - 3, HITCH);
+            labels_.keep_clear(drawing_.shapes.back().area);
+        }
+        if (to_ms(ns) > top_ms_ && std::ranges::count(subject_.numbered, spike.hitch) == 0) {
+            clipped_.emplace_back(ns, spike.x);
+        }
     }
 }
 
@@ -171,10 +198,12 @@ void FrameGraph::draw_budget() {
         dash.right = right;
         drawing_.fill(dash, SURFACE, 0.6F);
         drawing_.dashes(dash, TEXT);
+        labels_.keep_clear(dash);
         dash.left = right;
     };
-    each_bar(played_ms, [&](const FrameRecord& frame, float left, float) {
-        const float y = y_of(frame.budget_ns);
+    rows_.back().each_shown(height_ns, [&](const GraphBar& bar, float left, float) {
+        const float y =
+            y_of((bar.record != nullptr ? *bar.record : subject_.frames.front()).budget_ns);
         if (dash.top != 0 && std::abs(y - 1 - dash.top) > 3 && left - dash.left > 18) {
             draw_to(left);
         }
@@ -182,106 +211,61 @@ void FrameGraph::draw_budget() {
         dash.bottom = y + 1;
     });
     draw_to(area_.right);
-    const float y = std::clamp(y_of(frames_.back().budget_ns), area_.top + 20, area_.bottom - 20);
+    const std::uint64_t budget_ns = subject_.frames.back().budget_ns;
+    const float y = std::clamp(y_of(budget_ns), area_.top + 20, area_.bottom - 20);
     drawing_.text(area_.right + 12, y - 4, SMALL_TEXT, LABEL, "budget");
-    drawing_.text(area_.right + 12, y + 19, SMALL_TEXT, TEXT,
-                  Word(Ms{frames_.back().budget_ns}, " ms"));
+    drawing_.text(area_.right + 12, y + 19, SMALL_TEXT, TEXT, exact_duration_text(budget_ns));
 }
 
-void FrameGraph::label(const Spike& spike) {
-    const Line name(" ", Printable{spike.suspect});
-    const std::string text =
-        std::string(spike.ns < 10 * NS_PER_SECOND ? ms_text(spike.ns) : duration_text(spike.ns)) +
-        (spike.suspect.empty() ? "" : drawing_.typeface.within(name, SMALL_TEXT, 240));
-    const float indent = spike.number != 0 ? 36 : 4;
-    const float width = indent + drawing_.typeface.width(text, SMALL_TEXT) + 4;
-    // Try beside the spike's tip, and then rows further away. Cover other spikes only if need be.
-    constexpr std::array<float, 5> ROWS = {0, -1, 1, 2, 3};
-    for (std::size_t attempt = 0; attempt < (spike.number != 0 ? 14U : 2U); ++attempt) {
-        const bool may_cover = attempt >= 4 || spike.number == 0;
-        const float row = ROWS[(attempt >= 4 ? attempt - 4 : attempt) / 2];
-        const float left = attempt % 2 == 0 ? spike.x + 9 : spike.x - 9 - width;
-        const float top = std::min(y_of(spike.ns), area_.bottom - 100) - 30 + 30 * row;
-        const Area place{left, top, left + width, top + 30};
-        const auto is_hit = [&](const Area& other) { return other.overlaps(place); };
-        if (place.left >= area_.left && place.right <= area_.right + 8 &&
-            place.top >= area_.top - 32 && std::ranges::none_of(labels_, is_hit) &&
-            (may_cover || std::ranges::none_of(spikes_, is_hit))) {
-            labels_.push_back(place);
-            drawing_.fill(place, SURFACE, 0.85F);
-            if (spike.number != 0) {
-                drawing_.badge(left + 16, top + 15, spike.number);
-            }
-            drawing_.text(left + indent, top + 22, SMALL_TEXT, TEXT, text);
-            return;
-        }
-    }
+SpikeLabels::Label FrameGraph::label_at(float x, std::uint64_t ns) const {
+    // The tip is that of the triangle over a hitch's bar.
+    return {.x = x,
+            .y = y_of(ns) - 14,
+            .text = std::string(ns < 10 * NS_PER_SECOND ? ms_text(ns) : duration_text(ns))};
 }
 
-void FrameGraph::draw_spikes(std::span<const Hitch* const> numbered) {
-    // Hitches are widened to three pixels, so that they still show in a picture of half the size.
-    std::map<int, Spike> widened;
-    for (const Hitch& hitch : capture_.hitches()) {
-        if (const std::optional<float> x = x_of(hitch.frame); x && hitch.kind != HitchKind::pause) {
-            Spike& spike = widened[static_cast<int>(*x / 3)];
-            spike = hitch.frame_ns > spike.ns ? Spike{*x, hitch.frame_ns} : spike;
-        }
+void FrameGraph::draw_labels() {
+    for (const Hitch* const hitch : subject_.numbered) {
+        labels_.reserve_above(label_at(x_of(*hitch), hitch->frame_ns));
     }
-    std::vector<Spike> clipped;
-    for (const auto& [column, spike] : widened) {
-        // Close neighbours would merge into a block, so only one that is clearly taller is widened.
-        const bool stands_out = std::none_of(
-            widened.lower_bound(column - 3), widened.upper_bound(column + 3),
-            [&, &own = spike](const auto& other) {
-                return &other.second != &own && to_ms(other.second.ns) * 1.1 > to_ms(own.ns);
-            });
-        const float half = stands_out ? 1.5F : 0;
-        if (stands_out || spike.x < recent_.left) {
-            drawing_.fill({spike.x - half, y_of(spike.ns), spike.x + half, area_.bottom}, HITCH);
+    for (std::size_t number = 1; const Hitch* const hitch : subject_.numbered) {
+        SpikeLabels::Label label = label_at(x_of(*hitch), hitch->frame_ns);
+        label.number = number++;
+        if (hitch->suspect_path != 0) {
+            label.more = drawing_.typeface.within(
+                Line(' ', Printable{suspect_name(subject_.capture, *hitch)}), SMALL_TEXT, 240);
         }
-        if (stands_out) {
-            drawing_.triangle(spike.x, y_of(spike.ns) - 3, HITCH);
-        }
-        spikes_.push_back({spike.x - 7, y_of(spike.ns) - 13, spike.x + 7, area_.bottom});
-        clipped.push_back(spike);
+        labels_.place(label);
     }
-    draw_budget();
-    each_bar(played_ms, [&](const FrameRecord& frame, float left, float right) {
-        if (frame.status == FrameStatus::expected_slow ||
-            frame.status == FrameStatus::over_budget) {
-            clipped.push_back({(left + right) / 2, frame.times.frame_ns});
-        }
-    });
-    for (std::size_t index = 0; index < numbered.size(); ++index) {
-        const Hitch& hitch = *numbered[index];
-        if (const std::optional<float> x = x_of(hitch.frame)) {
-            label({*x, hitch.frame_ns, index + 1,
-                   hitch.suspect_path != 0 ? suspect_name(capture_, hitch) : ""});
-            std::erase_if(clipped, [&](const Spike& spike) { return spike.x == *x; });
-        }
+    for (const float x : pauses_) {
+        labels_.place({.x = x, .y = area_.top + 15, .text = "pause"});
     }
-    std::erase_if(clipped, [&](const Spike& spike) { return to_ms(spike.ns) <= top_ms_; });
-    std::ranges::stable_sort(clipped, std::greater{}, &Spike::ns);
-    for (const Spike& spike : clipped) {
-        label(spike);
+    std::ranges::sort(clipped_, std::greater{});
+    for (const auto& [ns, x] : clipped_) {
+        labels_.place(label_at(x, ns));
     }
 }
 
 void FrameGraph::draw_heap(const Area& strip) {
-    const auto bytes_of = [](const FrameRecord& frame) {
-        return frame.heap ? games_bytes(*frame.heap) : 0;
+    const auto bytes_of = [](const GraphBar& bar) {
+        return bar.record != nullptr && bar.record->heap ? games_bytes(*bar.record->heap) : 0;
     };
-    const std::uint64_t most = bytes_of(std::ranges::max(frames_, {}, bytes_of));
+    const GraphRow& row = rows_.back();
+    const std::uint64_t most = bytes_of(std::ranges::max(row.bars(), {}, bytes_of));
     if (most == 0) {
         return;
     }
-    drawing_.fill({recent_.left, strip.top, recent_.right, strip.bottom}, RAISED);
-    each_bar(bytes_of, [&](const FrameRecord& frame, float left, float right) {
+    const float start = row.left_of(row.bars().size() - subject_.frames.size());
+    drawing_.fill({start, strip.top, strip.right, strip.bottom}, RAISED);
+    row.each_shown(bytes_of, [&](const GraphBar& bar, float left, float right) {
         const auto share =
-            static_cast<float>(static_cast<double>(bytes_of(frame)) / static_cast<double>(most));
-        drawing_.fill({left, strip.bottom - share * strip.height(), right, strip.bottom}, SELECTED);
+            static_cast<float>(static_cast<double>(bytes_of(bar)) / static_cast<double>(most));
+        if (share > 0) {
+            drawing_.fill({left, strip.bottom - share * strip.height(), right, strip.bottom},
+                          SELECTED);
+        }
     });
-    drawing_.text(recent_.left - 10, strip.bottom - 12, SMALL_TEXT, LABEL, "heap", Anchor::end);
+    drawing_.text(start - 10, strip.bottom - 12, SMALL_TEXT, LABEL, "heap", Anchor::end);
     drawing_.text_within(strip.right + 12, strip.top + 12, SMALL_TEXT, LABEL, Word(Bytes{most}),
                          116);
     drawing_.text(strip.right + 12, strip.bottom + 2, SMALL_TEXT, LABEL, "0");
@@ -290,15 +274,17 @@ void FrameGraph::draw_heap(const Area& strip) {
 } // namespace
 
 void draw_frame_graph(Drawing& drawing, const Area& graph, const Area& strip,
-                      const Capture& capture, std::span<const Hitch* const> numbered) {
-    if (capture.frames().empty()) {
+                      const PictureSubject& subject) {
+    if (subject.frames.empty()) {
         drawing.text(graph.left, graph.top + 30, SMALL_TEXT, LABEL, "There are no frames to draw.");
         return;
     }
-    FrameGraph frames(drawing, graph, capture);
+    FrameGraph frames(drawing, graph, subject);
     frames.draw_axes();
     frames.draw_bars();
-    frames.draw_spikes(numbered);
+    frames.draw_hitches();
+    frames.draw_budget();
+    frames.draw_labels();
     frames.draw_heap(strip);
 }
 

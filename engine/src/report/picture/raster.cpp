@@ -48,16 +48,35 @@ void paint(Image& image, const Shape& shape) noexcept {
     }
 }
 
+/// In pixels, and in the picture's colours. A box stays sharp, and never vanishes.
+Shape as_shown(Shape shape, const Drawing& drawing) noexcept {
+    Area& area = shape.area;
+    const float scale = drawing.pixels_a_unit;
+    area = {area.left * scale, area.top * scale, area.right * scale, area.bottom * scale};
+    if (shape.form == Shape::Form::box) {
+        const float left = std::round(area.left);
+        const float bottom = std::round(area.bottom);
+        area = {left, std::min(std::round(area.top), bottom - 1),
+                std::max(std::round(area.right), left + 1), bottom};
+    }
+    shape.colour = in_scheme(shape.colour, drawing.style.scheme);
+    return shape;
+}
+
 } // namespace
 
 Image rasterise(const Drawing& drawing) {
-    Image image{Drawing::WIDTH, Drawing::HEIGHT,
-                std::vector<std::uint8_t>(std::size_t{3} * Drawing::WIDTH * Drawing::HEIGHT)};
-    paint(image, {.area = {0, 0, Drawing::WIDTH, Drawing::HEIGHT}, .colour = SURFACE});
-    for (const Shape& shape : drawing.shapes) {
+    const ReportStyle& style = drawing.style;
+    Image image{style.width, style.height,
+                std::vector<std::uint8_t>(3 * static_cast<std::size_t>(style.width) *
+                                          static_cast<std::size_t>(style.height))};
+    paint(image, {.area = {0, 0, static_cast<float>(style.width), static_cast<float>(style.height)},
+                  .colour = in_scheme(SURFACE, style.scheme)});
+    for (const Shape& drawn : drawing.shapes) {
+        const Shape shape = as_shown(drawn, drawing);
         if (shape.form == Shape::Form::text) {
             drawing.typeface.draw(
-                shape.text, shape.area.height(), shape.area.left, shape.area.bottom,
+                shape.text, shape.area.height(), shape.area.left, std::round(shape.area.bottom),
                 [&](int x, int y, float share) { blend(image, x, y, shape.colour, share); });
         } else {
             paint(image, shape);

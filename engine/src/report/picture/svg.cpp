@@ -45,15 +45,18 @@ void write_geometry(TextWriter& out, const Shape& shape) noexcept {
 } // namespace
 
 std::string svg_text(const Drawing& drawing) {
-    static_assert(Drawing::WIDTH == 1600 && Drawing::HEIGHT == 900);
-    std::string svg = R"(<svg xmlns="http://www.w3.org/2000/svg" width="1600" height="900" )"
-                      R"(viewBox="0 0 1600 900" font-family="DejaVu Sans, Verdana, sans-serif" )"
-                      R"(xml:space="preserve"><rect width="1600" height="900" fill=")" +
-                      colour_text(SURFACE) + "\"/>\n";
+    const ReportStyle& style = drawing.style;
+    std::string svg(Line(
+        R"(<svg xmlns="http://www.w3.org/2000/svg" width=")", static_cast<unsigned>(style.width),
+        R"(" height=")", static_cast<unsigned>(style.height), R"(" viewBox="0 0 )",
+        Fixed{drawing.width, 0}, ' ', Fixed{drawing.height, 0},
+        R"(" font-family="DejaVu Sans, Verdana, sans-serif" xml:space="preserve">)",
+        R"(<rect width="100%" height="100%" fill=")", colour_text(in_scheme(SURFACE, style.scheme)),
+        "\"/>\n"));
     for (const Shape& shape : drawing.shapes) {
         Line tag;
         write_geometry(tag, shape);
-        tag << " fill=\"" << colour_text(shape.colour) << '"';
+        tag << " fill=\"" << colour_text(in_scheme(shape.colour, style.scheme)) << '"';
         if (shape.opacity < 1) {
             tag << " opacity=\"" << Fixed{shape.opacity, 2} << '"';
         }

@@ -2,6 +2,8 @@
 
 #include "report/files.hpp"
 #include "report/headline.hpp"
+#include "report/notes.hpp"
+#include "trace/lines.hpp"
 
 #include <filesystem>
 
@@ -17,11 +19,17 @@ constexpr std::string_view AUTOMATIC = "-auto";
 
 std::vector<ReportFile> report_files(const Capture& capture) {
     std::vector<ReportFile> files;
-    files.push_back({"trace.jsonl", trace_of(capture)});
-    files.push_back({"summary.md", markdown_of(capture)});
-    files.push_back({"frames.png", png_of(capture)});
-    files.push_back({"report.html", html_of(capture)});
+    files.push_back({TRACE_FILE, trace_of(capture)});
+    files.push_back({SUMMARY_FILE, markdown_of(capture)});
+    files.push_back({PICTURE_FILE, png_of(capture)});
+    files.push_back({PAGE_FILE, html_of(capture)});
     return files;
+}
+
+std::vector<ReportFile> note_endings(std::string_view note) {
+    std::string line;
+    write_note(line, note);
+    return {{TRACE_FILE, line}, {SUMMARY_FILE, note_markdown(note)}, {PAGE_FILE, note_html(note)}};
 }
 
 std::string make_report_folder(const std::string& parent, std::uint64_t unix_s, bool automatic) {

@@ -1,13 +1,13 @@
 #include "report/save/job.hpp"
 
 #include "base/arithmetic.hpp"
+#include "base/utc_text.hpp"
 #include "os/counter.hpp"
 #include "os/own_allocations.hpp"
 #include "os/system.hpp"
 #include "report/files.hpp"
 #include "report/png.hpp"
 
-#include <chrono>
 #include <filesystem>
 #include <utility>
 
@@ -53,7 +53,7 @@ void SaveJob::wait() noexcept {
 }
 
 void SaveJob::save(os::Worker::Control& control) {
-    const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
+    const std::uint64_t unix_s = unix_seconds_now();
     Capture present;
     if (!order_.capture) {
         order_.capture_now(present);
@@ -61,7 +61,13 @@ void SaveJob::save(os::Worker::Control& control) {
     // Only after the capture, or a frame might wait for the lock while this thread waited for a
     // core.
     os::lower_thread_priority();
-    std::vector<ReportFile> files = report_files(order_.capture ? *order_.capture : present);
+    const Capture& capture = order_.capture ? *order_.capture : present;
+    std::vector<ReportFile> files;
+    if (order_.kind == Kind::picture) {
+        files.push_back({PICTURE_FILE, run_png(capture, {}, order_.chosen)});
+    } else {
+        files = report_files(capture);
+    }
     present = {};
     order_.capture.reset();
     if (const Screenshot screenshot = take_screenshot(control); is_whole(screenshot)) {
@@ -79,9 +85,7 @@ void SaveJob::save(os::Worker::Control& control) {
     if (result_.over_limit) {
         return;
     }
-    result_.folder =
-        make_report_folder(order_.parent, to_unsigned(since_1970 / std::chrono::seconds(1)),
-                           order_.max_bytes.has_value());
+    result_.folder = make_report_folder(order_.parent, unix_s, order_.max_bytes.has_value());
     for (const ReportFile& file : files) {
         control.report_progress(os::Worker::PATIENCE_NS + file.bytes.size() * NS_PER_BYTE);
         if (Outcome written = order_.write(result_.folder + "/" + file.name, file.bytes);
@@ -95,11 +99,23 @@ void SaveJob::save(os::Worker::Control& control) {
     }
 }
 
+void SaveJob::add_note(os::Worker::Control& control) {
+    control.report_progress();
+    result_.folder = order_.parent;
+    for (const ReportFile& ending : note_endings(order_.note)) {
+        if (Outcome added =
+                write_file(order_.parent + "/" + ending.name, ending.bytes, Existing::append);
+            !added) {
+            result_.error = std::move(added.error);
+        }
+    }
+}
+
 void SaveJob::run(os::Worker::Control& control) noexcept {
     const OwnAllocations own;
     try {
         try {
-            save(control);
+            order_.kind == Kind::note ? add_note(control) : save(control);
         } catch (const std::system_error& failure) {
             result_.error = cannot_write(order_.parent, failure.code().message()).error;
             result_.is_write_error = true;

@@ -3,6 +3,7 @@
 #include <perfring/report.hpp>
 
 #include "os/worker.hpp"
+#include "report/picture/run_picture.hpp"
 #include "report/save/folder.hpp"
 
 #include <atomic>
@@ -22,7 +23,13 @@ class SaveJob {
 public:
     using Write = std::function<Outcome(const std::string& path, std::string_view bytes)>;
 
+    enum class Kind : std::uint8_t {
+        report,
+        picture, ///< only a picture of the `chosen` frames
+        note,    ///< adds `note` to the report that is in `parent`
+    };
     struct Order {
+        Kind kind = Kind::report;
         std::function<void(Capture&)> capture_now{};
         std::shared_ptr<const Capture> capture{}; ///< if it is null, `capture_now` makes one
         std::string parent{};                     ///< where the report's folder goes
@@ -30,6 +37,8 @@ public:
         Screenshot screenshot{};
         bool awaits_screenshot = false;
         Write write{};
+        FrameRange chosen{};
+        std::string note{};
     };
     struct Result {
         std::string folder{};
@@ -46,6 +55,10 @@ public:
     void give_screenshot(Screenshot screenshot) noexcept;
     /// Returns when it is done, or a file has taken far too long.
     void wait() noexcept;
+    [[nodiscard]] Kind kind() const noexcept { return order_.kind; }
+    [[nodiscard]] bool is_requested_report() const noexcept {
+        return kind() == Kind::report && !order_.max_bytes;
+    }
     /// Null until it is done.
     [[nodiscard]] const Result* result() const noexcept {
         return done_.load() ? &result_ : nullptr;
@@ -54,6 +67,7 @@ public:
 private:
     void run(os::Worker::Control& control) noexcept;
     void save(os::Worker::Control& control);
+    void add_note(os::Worker::Control& control);
     [[nodiscard]] Screenshot take_screenshot(os::Worker::Control& control);
 
     Order order_;

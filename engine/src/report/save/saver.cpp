@@ -2,10 +2,12 @@
 
 #include "base/arithmetic.hpp"
 #include "model/hitch_record.hpp"
+#include "model/limits.hpp"
 #include "os/own_allocations.hpp"
 #include "os/system.hpp"
 #include "report/files.hpp"
 #include "report/png.hpp"
+#include "report/words.hpp"
 
 #include <utility>
 
@@ -58,10 +60,15 @@ void Saver::take_result() {
         return;
     }
     const OwnAllocations own;
+    const bool is_made = result->error.empty() && !result->over_limit;
+    last_made_ = is_made ? Made{job_->kind(), result->folder} : Made{};
+    if (is_made && job_->is_requested_report()) {
+        report_for_notes_ = result->folder;
+    }
     if (result->over_limit) {
         is_full_ = true;
         ++status_.skipped;
-    } else {
+    } else if (job_->kind() == SaveJob::Kind::report || !is_made) {
         status_.error = result->error;
         is_write_error_ = result->is_write_error;
         status_.folder = result->error.empty() ? result->folder : status_.folder;
@@ -70,6 +77,15 @@ void Saver::take_result() {
     status_.busy = false;
     job_.reset();
     ++stamp_;
+    start_waiting_note();
+}
+
+void Saver::start_waiting_note() {
+    if (!job_ && !report_for_notes_.empty() && notes_started_ < notes_.size()) {
+        static_cast<void>(start({.kind = SaveJob::Kind::note,
+                                 .parent = report_for_notes_,
+                                 .note = notes_[notes_started_++]}));
+    }
 }
 
 void Saver::fail(const char* error) {
@@ -80,15 +96,15 @@ void Saver::fail(const char* error) {
 }
 
 Outcome Saver::start(SaveJob::Order order) {
-    take_result();
     if (job_) {
         ++status_.skipped;
         return {"the last report is still being saved"};
     }
     order.capture_now = run_.capture;
-    order.parent = settings_.folder;
+    order.parent = order.parent.empty() ? settings_.folder : order.parent;
     order.write = write_;
-    const bool for_camera = order.awaits_screenshot = has_camera_ && order.screenshot.rgba.empty();
+    const bool for_camera = order.awaits_screenshot =
+        has_camera_ && order.kind == SaveJob::Kind::report && order.screenshot.rgba.empty();
     const auto job = std::make_shared<SaveJob>(std::move(order));
     if (!SaveJob::start(job)) {
         fail("the system would not start a thread for it");
@@ -106,7 +122,42 @@ Outcome Saver::save(Screenshot screenshot, std::shared_ptr<const Capture> captur
         return {"a Screenshot needs width × height × 4 bytes, and may be up to 16,384 on a side"};
     }
     const std::scoped_lock lock(mutex_);
-    return start({.capture = std::move(capture), .screenshot = std::move(screenshot)});
+    take_result();
+    Outcome started = start({.capture = std::move(capture), .screenshot = std::move(screenshot)});
+    if (started) {
+        report_for_notes_.clear();
+        notes_.clear();
+        notes_started_ = 0;
+    }
+    return started;
+}
+
+Outcome Saver::save_picture(std::shared_ptr<const Capture> capture, FrameRange chosen) {
+    const OwnAllocations own;
+    const std::scoped_lock lock(mutex_);
+    take_result();
+    return start({.kind = SaveJob::Kind::picture, .capture = std::move(capture), .chosen = chosen});
+}
+
+Outcome Saver::add_note(std::string_view note) {
+    const OwnAllocations own;
+    const std::scoped_lock lock(mutex_);
+    take_result();
+    if (report_for_notes_.empty() && !(job_ && job_->is_requested_report())) {
+        return {"there is no report to add the note to"};
+    }
+    if (notes_.size() == MAX_NOTES) {
+        return {join_text("a report may have ", MAX_NOTES, " notes")};
+    }
+    notes_.emplace_back(utf8_prefix(note, MAX_NOTE_BYTES));
+    start_waiting_note();
+    return {};
+}
+
+Saver::Made Saver::last_made() {
+    const OwnAllocations own;
+    const std::scoped_lock lock(mutex_);
+    return last_made_;
 }
 
 SaveStatus Saver::status() {
@@ -147,6 +198,7 @@ void Saver::take_hitch(const Hitch& hitch) noexcept {
         return;
     }
     const auto save_hitch = [&] {
+        take_result();
         if (start({.max_bytes = settings_.max_bytes})) {
             last_automatic_ns_ = hitch.start_ns;
         }
@@ -191,11 +243,16 @@ void Saver::report(Diagnostics& diagnostics) noexcept {
 
 void Saver::wait() noexcept {
     std::unique_lock lock(mutex_);
-    if (const std::shared_ptr<SaveJob> job = job_) {
+    // Taking one job's result may start another, for a note.
+    for (std::shared_ptr<SaveJob> job; job_ != nullptr && job_ != job;) {
+        job = job_;
         lock.unlock();
         job->wait();
         lock.lock();
         is_stuck_ = job->result() == nullptr;
+        if (notes_started_ < notes_.size()) {
+            static_cast<void>(os::try_allocating([&] { take_result(); }));
+        }
     }
 }
 

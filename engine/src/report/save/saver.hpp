@@ -20,13 +20,25 @@ public:
     /// nothing.
     static Saver* of(Profiler& profiler);
 
+    struct Made {
+        SaveJob::Kind kind = SaveJob::Kind::report;
+        std::string folder{};
+    };
+
     explicit Saver(RunSource run);
     ~Saver() override { Saver::wait(); }
 
     Outcome configure(const SaveSettings& settings);
     /// A null `capture` has the run captured as it is now.
     Outcome save(Screenshot screenshot, std::shared_ptr<const Capture> capture);
+    /// Saves only a picture of these frames, in a dated folder of its own.
+    Outcome save_picture(std::shared_ptr<const Capture> capture, FrameRange chosen);
+    /// Adds it to the last report that was asked for, as soon as that is on the disk.
+    Outcome add_note(std::string_view note);
     [[nodiscard]] SaveStatus status();
+    /// What the latest job made, if anything. A note or a picture counts in SaveStatus only if it
+    /// fails.
+    [[nodiscard]] Made last_made();
     /// It changes whenever status() has news of a report.
     [[nodiscard]] std::uint64_t stamp() const noexcept { return stamp_.load(); }
 
@@ -44,6 +56,7 @@ private:
     /// These need the lock.
     Outcome start(SaveJob::Order order);
     void take_result();
+    void start_waiting_note();
     void fail(const char* error);
 
     RunSource run_;
@@ -53,6 +66,10 @@ private:
     SaveJob::Write write_;
     std::shared_ptr<SaveJob> job_; // null once its result has been taken
     std::shared_ptr<SaveJob> job_for_camera_;
+    Made last_made_;
+    std::string report_for_notes_;   // the folder of the last that was asked for, if it was saved
+    std::vector<std::string> notes_; // for that report
+    std::size_t notes_started_ = 0;
     std::optional<std::uint64_t> last_automatic_ns_;
     std::uint64_t stamp_said_ = 0;
     std::uint64_t saves_said_ = 0;

@@ -1,7 +1,8 @@
-#include "stacks/linux/modules.hpp"
+#include "stacks/linux/dwarf_symbolizer.hpp"
 
 #include "analysis/mechanism.hpp"
 #include "stacks/linux/imports.hpp"
+#include "stacks/linux/module_file.hpp"
 #include "stacks/names.hpp"
 
 #include <cxxabi.h>
@@ -119,7 +120,7 @@ std::optional<Dwarf_Die> entry_at(const Ranges& ranges, std::uint64_t address) {
 /// DWARF. It indexes the DWARF as it needs it, and caches its results.
 class DwarfSymbolizer final : public Symbolizer {
 public:
-    DwarfSymbolizer(const ModuleFile& file, Dwfl_Module* module);
+    explicit DwarfSymbolizer(DwarfModule module);
 
     Locations locations_at(std::uint64_t offset) override;
     std::string_view function_behind(std::uint64_t pointer_offset) override;
@@ -129,8 +130,7 @@ private:
     std::optional<Dwarf_Die> function_at(Dwarf_Die& unit, std::uint64_t address);
     void add_source(std::vector<Location>& locations, std::uint64_t address);
 
-    const ModuleFile& file_;
-    Dwfl_Module* module_;
+    DwarfModule module_;
     StackNode blank_; // has the fields that all of the module's nodes share
     std::unordered_map<std::uint64_t, Locations> cache_;
     std::optional<std::map<std::uint64_t, const char*>> imports_;
@@ -139,12 +139,10 @@ private:
     std::map<Dwarf_Off, Ranges> functions_; // by compilation unit
 };
 
-DwarfSymbolizer::DwarfSymbolizer(const ModuleFile& file, Dwfl_Module* module)
-    : file_(file), module_(module) {
-    const std::string& path = file.mapping().path;
-    blank_.module = keep_stack_name(path.empty() ? "(generated code)" : short_file_name(path));
-    blank_.kind = file.is_library() || path.empty() ? StackKind::library : StackKind::game;
-    blank_.build_id = keep_stack_name(build_id_of(file.elf()));
+DwarfSymbolizer::DwarfSymbolizer(DwarfModule module) : module_(std::move(module)) {
+    blank_.module = keep_stack_name(module_.name);
+    blank_.kind = module_.is_library ? StackKind::library : StackKind::game;
+    blank_.build_id = keep_stack_name(build_id_of(module_.elf));
 }
 
 std::optional<Dwarf_Die> DwarfSymbolizer::unit_at(Dwarf* dwarf, std::uint64_t address) {
@@ -177,7 +175,7 @@ std::optional<Dwarf_Die> DwarfSymbolizer::function_at(Dwarf_Die& unit, std::uint
 
 void DwarfSymbolizer::add_source(std::vector<Location>& locations, std::uint64_t address) {
     Dwarf_Addr bias = 0;
-    Dwarf* const dwarf = dwfl_module_getdwarf(module_, &bias);
+    Dwarf* const dwarf = dwfl_module_getdwarf(module_.handle, &bias);
     address -= bias;
     std::optional<Dwarf_Die> unit = dwarf != nullptr ? unit_at(dwarf, address) : std::nullopt;
     if (!unit) {
@@ -212,18 +210,18 @@ Locations DwarfSymbolizer::locations_at(std::uint64_t offset) {
     if (const auto cached = cache_.find(offset); cached != cache_.end()) {
         return cached->second;
     }
-    const std::uint64_t address = file_.bias + offset;
-    const std::uint64_t start = file_.function_start(address);
-    std::vector<Location> locations = {{blank_, start != 0 ? start - file_.bias : 0}};
+    const std::uint64_t address = module_.bias + offset;
+    const std::uint64_t start = module_.function_start ? module_.function_start(address) : 0;
+    std::vector<Location> locations = {{blank_, start != 0 ? start - module_.bias : 0}};
     locations[0].node.offset = offset;
-    if (module_ != nullptr) {
+    if (module_.handle != nullptr) {
         GElf_Off into = 0;
         GElf_Sym symbol{};
-        const char* const name =
-            dwfl_module_addrinfo(module_, address, &into, &symbol, nullptr, nullptr, nullptr);
+        const char* const name = dwfl_module_addrinfo(module_.handle, address, &into, &symbol,
+                                                      nullptr, nullptr, nullptr);
         // In a stripped module the nearest symbol is often another function's.
         set_function(locations[0].node, into < symbol.st_size ? name : nullptr);
-        if (file_.wants_source_lines()) {
+        if (module_.wants_source_lines) {
             add_source(locations, address);
         }
         mark_perfring_code(locations);
@@ -243,15 +241,16 @@ std::string_view DwarfSymbolizer::function_behind(std::uint64_t pointer_offset) 
         return known->second;
     }
     if (!imports_) {
-        imports_ = read_imports(file_.elf());
+        imports_ = read_imports(module_.elf);
     }
     StackNode node;
     GElf_Off into = 0;
     GElf_Sym symbol{};
     if (const auto import = imports_->find(pointer_offset); import != imports_->end()) {
         set_function(node, import->second);
-    } else if (const char* const variable = dwfl_module_addrinfo(
-                   module_, file_.bias + pointer_offset, &into, &symbol, nullptr, nullptr, nullptr);
+    } else if (const char* const variable =
+                   dwfl_module_addrinfo(module_.handle, module_.bias + pointer_offset, &into,
+                                        &symbol, nullptr, nullptr, nullptr);
                variable != nullptr && into == 0) {
         node.function = keep_stack_name(gl_function_of_variable(variable));
     }
@@ -260,8 +259,8 @@ std::string_view DwarfSymbolizer::function_behind(std::uint64_t pointer_offset) 
 
 } // namespace
 
-std::unique_ptr<Symbolizer> make_dwarf_symbolizer(const ModuleFile& file, Dwfl_Module* module) {
-    return std::make_unique<DwarfSymbolizer>(file, module);
+std::unique_ptr<Symbolizer> make_dwarf_symbolizer(DwarfModule module) {
+    return std::make_unique<DwarfSymbolizer>(std::move(module));
 }
 
 } // namespace perfring::detail::stacks

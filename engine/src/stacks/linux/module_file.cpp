@@ -1,6 +1,7 @@
 #include "stacks/linux/module_file.hpp"
 
 #include "base/arithmetic.hpp"
+#include "base/text.hpp"
 #include "stacks/linux/process_memory.hpp"
 
 #include <elfutils/libdwelf.h>
@@ -72,12 +73,7 @@ os::OwnedFile copy_to_memory(const os::OwnedFile& file) noexcept {
 std::string build_id_of(Elf* elf) {
     const void* bytes = nullptr;
     const ssize_t size = elf != nullptr ? dwelf_elf_gnu_build_id(elf, &bytes) : 0;
-    std::string text;
-    for (const auto byte : std::span(static_cast<const unsigned char*>(bytes), to_unsigned(size))) {
-        constexpr std::string_view DIGITS = "0123456789abcdef";
-        text += {DIGITS[byte / 16], DIGITS[byte % 16]};
-    }
-    return text;
+    return hexadecimal({static_cast<const char*>(bytes), to_unsigned(size)});
 }
 
 Elf* open_program_elf() noexcept {

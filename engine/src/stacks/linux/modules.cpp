@@ -1,6 +1,7 @@
 #include "stacks/linux/modules.hpp"
 
 #include "os/process.hpp"
+#include "stacks/linux/dwarf_symbolizer.hpp"
 
 #include <algorithm>
 #include <new>
@@ -100,7 +101,12 @@ Module* Modules::at(std::uint64_t address) {
         module.file.forget_elf();
         module.handle = nullptr;
     }
-    module.symbolizer = make_dwarf_symbolizer(module.file, module.handle);
+    const ModuleFile& file = module.file;
+    const std::string& path = file.mapping().path;
+    module.symbolizer = make_dwarf_symbolizer(
+        {path.empty() ? "(generated code)" : short_file_name(path), module.handle, file.elf(),
+         file.bias, file.is_library() || path.empty(), file.wants_source_lines(),
+         [&file](std::uint64_t at) { return file.function_start(at); }});
     return &module;
 }
 

@@ -44,8 +44,4 @@ private:
     std::vector<std::unique_ptr<Module>> modules_;
 };
 
-/// Both arguments must outlive the result. `module` is null for code that has no file.
-[[nodiscard]] std::unique_ptr<Symbolizer> make_dwarf_symbolizer(const ModuleFile& file,
-                                                                Dwfl_Module* module);
-
 } // namespace perfring::detail::stacks

@@ -16,9 +16,9 @@ struct OwnScreen {
     /// That of the current ImGui context, or null if it is a game's.
     static inline OwnScreen* current = nullptr;
 
-    /// All that this frame draws on, in whole pixels: the panel, the HUD, a notice and a tooltip.
-    /// The owner fills them with the surface's colour, and shows nothing outside them.
-    FixedList<Box, 4> boxes;
+    /// All that this frame draws on, in whole pixels: the panel, the HUD, a notice, a note and a
+    /// tooltip. The owner fills them with the surface's colour, and shows nothing outside them.
+    FixedList<Box, 5> boxes;
     /// Every letter of every script would take 100 MB, so each is loaded once it has been met.
     std::bitset<0x10000> letters_met;
     std::vector<char32_t> letters_to_load;

@@ -1,6 +1,5 @@
 #include "ui/panel/flame_graph.hpp"
 
-#include "analysis/stack_text.hpp"
 #include "base/arithmetic.hpp"
 #include "report/words.hpp"
 #include "ui/draw/widgets.hpp"
@@ -26,45 +25,15 @@ Ms flame_ms(std::uint64_t ns) noexcept {
 void FlameGraph::load(std::span<const StackNode> nodes, bool shows_typical) {
     shows_typical_ = shows_typical;
     marked_ = 0;
-    bars_.assign(1, {});
-    std::vector<std::uint64_t> filled_ns = {0}; // by each bar's callees so far
-    std::vector<std::uint32_t> callers = {0};   // the bar for each depth above this node
-    for (const StackNode& node : nodes) {
-        callers.resize(std::min<std::size_t>(node.depth + std::size_t{1}, callers.size()));
-        const std::uint32_t caller = callers.back();
-        Bar& above = bars_[caller];
-        if (node.kind == StackKind::library && above.kind == StackKind::library) {
-            above.inside = above.inside.empty() ? node_name(node).view() : above.inside;
-            callers.push_back(caller);
-            continue;
-        }
-        above.ns += caller == 0 ? node.ns : 0;
-        callers.push_back(static_cast<std::uint32_t>(bars_.size()));
-        bars_.push_back({.name = std::string(node_name(node)),
-                         .place = std::string(node_place(node)),
-                         .address = std::string(node_address(node)),
-                         .start_ns = above.start_ns + filled_ns[caller],
-                         .ns = node.ns,
-                         .typical_ns = node.typical_ns,
-                         .samples = node.samples,
-                         .row = caller != 0 ? above.row + 1 : 0,
-                         .caller = caller,
-                         .kind = node.kind,
-                         .is_blamed = node.blamed});
-        filled_ns[caller] += node.ns;
-        filled_ns.push_back(0);
-    }
+    bars_ = flame_bars(nodes);
 }
 
 void FlameGraph::load(const Hitch& hitch) {
     load(hitch.stack, true);
     zoom_.clear();
     row_to_reveal_ = 0;
-    for (std::uint32_t index = 1; index < bars_.size(); ++index) {
-        const Bar& bar = bars_[index];
-        // In stripped code the verdict has the function's start, and the stack a place inside it.
-        const bool has_mark = marked_ != 0 && bars_[marked_].name == hitch.function;
-        marked_ = bar.is_blamed && bar.kind == StackKind::game && !has_mark ? index : marked_;
+    marked_ = bar_to_fix(bars_, hitch);
+    for (const FlameBar& bar : bars_) {
         row_to_reveal_ = bar.is_blamed ? bar.row : row_to_reveal_;
     }
 }
@@ -72,7 +41,7 @@ void FlameGraph::load(const Hitch& hitch) {
 std::uint32_t FlameGraph::zoomed_bar() const noexcept {
     std::uint32_t at = 0;
     for (std::uint32_t index = 1; index < bars_.size(); ++index) {
-        const Bar& bar = bars_[index];
+        const FlameBar& bar = bars_[index];
         at = bar.caller == at && bar.row < zoom_.size() && bar.name == zoom_[bar.row] ? index : at;
     }
     return at;
@@ -85,7 +54,7 @@ void FlameGraph::zoom_to(std::uint32_t bar) {
     }
 }
 
-void FlameGraph::draw_bar(const Box& box, const Bar& bar, bool is_marked) const {
+void FlameGraph::draw_bar(const Box& box, const FlameBar& bar, bool is_marked) const {
     const Canvas canvas;
     const bool is_hollow = bar.kind == StackKind::system_call || bar.kind == StackKind::omitted;
     if (is_hollow) {
@@ -120,7 +89,7 @@ void FlameGraph::draw_bar(const Box& box, const Bar& bar, bool is_marked) const 
                        label);
 }
 
-void FlameGraph::describe(const Bar& bar) const {
+void FlameGraph::describe(const FlameBar& bar) const {
     Line text(bar.name, '\n', flame_ms(bar.ns), " ms");
     if (shows_typical_ && bar.kind != StackKind::system_call) {
         text << " (typical " << flame_ms(bar.typical_ns) << ')';
@@ -134,7 +103,7 @@ void FlameGraph::describe(const Bar& bar) const {
 }
 
 void FlameGraph::draw() {
-    const std::uint32_t rows = std::ranges::max(bars_, {}, &Bar::row).row + 1;
+    const std::uint32_t rows = std::ranges::max(bars_, {}, &FlameBar::row).row + 1;
     begin_child("flames", {0, 0});
     if (const std::optional<std::uint32_t> row = std::exchange(row_to_reveal_, std::nullopt)) {
         const float bottom = static_cast<float>(*row + 1) * flame_row_height();
@@ -150,7 +119,7 @@ void FlameGraph::draw() {
     };
     std::uint32_t pointed = 0;
     for (std::uint32_t index = 1; index < bars_.size(); ++index) {
-        const Bar& bar = bars_[index];
+        const FlameBar& bar = bars_[index];
         const float top = area.top + static_cast<float>(bar.row) * flame_row_height();
         const Box box{x_of(bar.start_ns), top, x_of(bar.start_ns + bar.ns) - 1,
                       top + flame_row_height() - 1};

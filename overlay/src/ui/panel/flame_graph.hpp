@@ -2,6 +2,7 @@
 
 #include <perfring/hitch.hpp>
 
+#include "report/flame_bars.hpp"
 #include "ui/draw/canvas.hpp"
 
 #include <optional>
@@ -21,29 +22,15 @@ public:
     void draw();
 
 private:
-    struct Bar {
-        std::string name{};
-        std::string place{};
-        std::string address{};
-        std::string inside{}; ///< the longest of the calls that were folded into it
-        std::uint64_t start_ns = 0;
-        std::uint64_t ns = 0;
-        std::uint64_t typical_ns = 0;
-        std::uint32_t samples = 0;
-        std::uint32_t row = 0;
-        std::uint32_t caller = 0;
-        StackKind kind = StackKind::game;
-        bool is_blamed = false;
-    };
-
     /// The bar that the zoom's names lead to.
     [[nodiscard]] std::uint32_t zoomed_bar() const noexcept;
     void zoom_to(std::uint32_t bar);
-    void draw_bar(const Box& box, const Bar& bar, bool is_marked) const;
-    void describe(const Bar& bar) const;
+    void draw_bar(const Box& box, const FlameBar& bar, bool is_marked) const;
+    void describe(const FlameBar& bar) const;
 
-    std::vector<Bar> bars_ = std::vector<Bar>(1); // the first is the root, which is not drawn
-    std::vector<std::string> zoom_;               // a function and its callers, outermost first
+    std::vector<FlameBar> bars_ =
+        std::vector<FlameBar>(1);   // the first is the root, which is not drawn
+    std::vector<std::string> zoom_; // a function and its callers, outermost first
     std::uint32_t marked_ = 0;
     std::optional<std::uint32_t> row_to_reveal_;
     bool shows_typical_ = false;

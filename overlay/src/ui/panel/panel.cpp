@@ -23,7 +23,7 @@ std::optional<double> parse_budget(std::string text) {
 
 /// Then the toolbar has two lines.
 bool is_narrow() noexcept {
-    return ImGui::GetWindowWidth() < em(66);
+    return ImGui::GetWindowWidth() < em(70);
 }
 
 } // namespace
@@ -226,22 +226,33 @@ Panel::Requests Panel::draw_toolbar(const Capture& capture) {
         ImGui::Checkbox("Freeze on hitch", &freeze_on_hitch_);
     }
     draw_hitch_steps(capture);
-    const auto draw_save_or_title = [&](float room_to_leave) {
+    const auto draw_saving_and_title = [&](float room_to_leave) {
         ImGui::SameLine(0, em(1.5F));
-        if (file_title) {
-            show_within(*file_title, ImGui::GetContentRegionAvail().x - room_to_leave);
-        } else {
+        if (!file_title) {
             requests.save = ImGui::Button("Save");
+            ImGui::SameLine();
+        }
+        if (ImGui::Button("Picture")) {
+            requests.picture =
+                selection_.empty() ? FrameRange{} : FrameRange{selection_.first, selection_.last};
+        }
+        if (ImGui::IsItemHovered()) {
+            show_tooltip(
+                "Saves a picture of the selected hitch or range, or else of the whole run.");
+        }
+        if (file_title) {
+            ImGui::SameLine(0, em(1.5F));
+            show_within(*file_title, ImGui::GetContentRegionAvail().x - room_to_leave);
         }
     };
     if (is_narrow()) {
-        draw_save_or_title(0);
+        draw_saving_and_title(0);
         ImGui::AlignTextToFramePadding();
         requests.budget_ms = draw_budget(capture);
     } else {
         ImGui::SameLine(0, em(1.5F));
         requests.budget_ms = draw_budget(capture);
-        draw_save_or_title(em(6));
+        draw_saving_and_title(em(6));
     }
     if (frozen() && !file_title) {
         ImGui::SameLine(0, em(1.5F));

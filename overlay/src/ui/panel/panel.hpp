@@ -16,6 +16,7 @@ public:
     struct Requests {
         std::optional<double> budget_ms{};
         bool save = false;
+        std::optional<FrameRange> picture{}; ///< of the selection
     };
 
     /// While this is true, pass draw() the same capture, unchanged.
