@@ -38,8 +38,9 @@ void write_suspects(Json& json, const Playtest& playtest) {
                       .field("runs", share_of_runs_text(playtest, suspect));
                   json.field("advice", advice_text(example != nullptr ? example->advice : ""))
                       .field("worst", worst_text(suspect));
+                  example_bytes += example != nullptr ? example->page_json.size() : 0;
                   if (example != nullptr && !example->page_json.empty() &&
-                      (example_bytes += example->page_json.size()) < EXAMPLE_BYTES) {
+                      example_bytes < EXAMPLE_BYTES) {
                       json.key("example").word(example->page_json);
                   }
                   json.close('}');

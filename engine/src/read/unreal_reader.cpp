@@ -113,7 +113,8 @@ void UnrealReader::take_row() {
             row.values.push_back({column, ms});
         }
     }
-    if ((values_ += row.values.size()) > MAX_UNREAL_VALUES) {
+    values_ += row.values.size();
+    if (values_ > MAX_UNREAL_VALUES) {
         throw Damage("it is past the limit of 50 million values");
     }
     std::vector<std::string_view> events;

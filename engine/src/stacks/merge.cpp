@@ -111,7 +111,8 @@ std::uint64_t median_offset(const std::map<std::uint64_t, Weight>& offsets,
     const auto part = all.blame_ns != 0 ? &Weight::blame_ns : &Weight::ns;
     std::uint64_t ns = 0;
     for (const auto& [offset, weight] : offsets) {
-        if ((ns += weight.*part) > all.*part / 2) {
+        ns += weight.*part;
+        if (ns > all.*part / 2) {
             return offset;
         }
     }

@@ -214,5 +214,5 @@ TEST_CASE("an hour of healthy jitter has no trend, beat or judder") {
                   : game.wait_until(start_ms + game.refresh_ms * game.uniform(0.85, 1.15));
         last_ms = game.now_ms() - start_ms;
     });
-    CHECK(game.problems() == Strings{});
+    CHECK(game.problems().empty());
 }
