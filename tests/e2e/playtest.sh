@@ -22,8 +22,9 @@ play() { # BUILD FAULTS FRAMES-BETWEEN
             --stutter "$2" --stutter-every "$3" >game.txt 2>&1 || fail "the $1 build"
     done
 }
-play old calls 100
-play new slow,calls,slow,slow 30
+play old calls 50
+# So often that nothing which a busy machine adds can outweigh it.
+play new slow,slow,slow,slow,slow,slow,slow,calls 6
 [ "$(find runs -name 'perfring-*.jsonl' | wc -l)" = 10 ] || fail "each run should have a file of its own"
 
 expect 0 errors 'give --symbols' report runs
