@@ -37,7 +37,8 @@ TEST_CASE("a hitch reaches the trace though no more frames come") {
     REQUIRE(run.capture.hitches().size() == 1);
     CHECK(run.capture.hitches()[0].suspect == "load");
     CHECK(run.capture.find_frame(29)->spans.size() == 1);
-    CHECK(has(markdown_of(run.capture), "worst 500.0 ms at 0:00; the run was cut short"));
+    const std::string when = frame_ms == 16 ? "0:00" : "0:03";
+    CHECK(has(markdown_of(run.capture), "worst 500.0 ms at " + when + "; the run was cut short"));
 }
 
 TEST_CASE("a hitch that goes on after it was written is amended and still counts once") {

@@ -31,7 +31,7 @@ function writePages() {
     fs.writeFileSync(`playtest/${run}.jsonl`, edited(renamed, dated) + note);
   }
   fs.writeFileSync("playtest/hung.jsonl", edited(fs.readFileSync(`${fixtures}/version-1-hung.jsonl`, "utf8"),
-    (line) => (line.kind === "header" ? { ...line, build: "1.0", started_unix_s: 1e9 } : null)));
+    (line) => (line.kind === "header" ? { ...line, program: "perfring-demo", build: "1.0", started_unix_s: 1e9 } : null)));
   perfring("report", "playtest", "--html", "playtest.html");
 }
 
