@@ -5,6 +5,7 @@
 #include "analysis/mechanism.hpp"
 #include "analysis/sentence.hpp"
 #include "analysis/stack_text.hpp"
+#include "base/arithmetic.hpp"
 #include "model/capture_data.hpp"
 #include "model/path_text.hpp"
 #include "stacks/blamed_calls.hpp"
@@ -14,6 +15,7 @@
 #include <charconv>
 #include <deque>
 #include <map>
+#include <utility>
 
 namespace perfring::detail::stacks {
 namespace {
