@@ -68,7 +68,8 @@ ThreadSampler::Result CloseLook::step(const Moment& moment) noexcept {
             snapshot.awaited.id = progress.busiest;
         }
         other = snapshot.awaited.id;
-        if (other != SystemThreadId{} && other != awaited_.id) {
+        // A thread that has only just started may not have named itself yet.
+        if (other != SystemThreadId{} && (other != awaited_.id || awaited_.name[0] == '\0')) {
             awaited_ = {other, false, sampler_.name_of(other)};
         }
         snapshot.awaited.name = other != SystemThreadId{} ? awaited_.name : ShortName{};
