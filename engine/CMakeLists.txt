@@ -5,7 +5,7 @@ perfring_library(disabled engine STATIC ${value_sources} src/c/profiler.cpp src/
     src/disabled/core.cpp src/disabled/measuring.cpp)
 target_compile_definitions(perfring_disabled PUBLIC PERFRING_DISABLED)
 if(NOT PERFRING_ENABLED)
-    perfring_compiled_out(core heap stacks report bench)
+    perfring_compiled_out(core heap malloc stacks report bench)
     return()
 endif()
 
@@ -35,9 +35,6 @@ list(JOIN flags " " flags)
 set_property(SOURCE src/recorder/run_description.cpp PROPERTY COMPILE_DEFINITIONS
     PERFRING_COMPILER="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}"
     PERFRING_BUILD_TYPE="$<CONFIG>" "PERFRING_FLAGS=\"${flags}\"")
-# Without the PLT, each call to the C library saves a jump.
-set_source_files_properties(src/heap/counted_malloc.cpp src/heap/operators.cpp PROPERTIES
-    COMPILE_OPTIONS "$<$<PLATFORM_ID:Linux>:-fno-plt>")
 perfring_library(heap engine STATIC src/heap/operators.cpp)
 target_link_libraries(perfring_heap PUBLIC perfring::core)
 if(MSVC)
@@ -48,6 +45,13 @@ else()
     set(perfring_heap_option -Wl,-u,perfring_heap_is_linked)
 endif()
 target_link_options(perfring_heap INTERFACE ${perfring_heap_option})
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    perfring_library(malloc engine STATIC src/malloc/malloc.cpp)
+    target_compile_options(perfring_malloc PRIVATE -fno-builtin)
+    target_link_libraries(perfring_malloc PUBLIC perfring::core PRIVATE ${CMAKE_DL_LIBS})
+    target_link_options(perfring_malloc INTERFACE -Wl,-u,perfring_malloc_is_linked)
+endif()
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64
    OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)

@@ -153,6 +153,7 @@ add_custom_target(engine_programs)
 add_dependencies(engine_programs engine_tests outside_main uncounted own_new modules)
 if(TARGET perfring_stacks)
     add_subdirectory(engine/stacks)
+    add_subdirectory(engine/malloc)
     add_subdirectory(hazards)
 endif()
 
@@ -206,8 +207,8 @@ function(add_consumer name label way)
         ${perfring_BINARY_DIR} ${way} NEEDS ${ARGN})
 endfunction()
 if(PERFRING_INSTALL)
-    foreach(target IN ITEMS perfring_disabled perfring_heap perfring_stacks perfring_bench perfring_sdl
-            perfring_read perfring_cli perfring-view perfring-attach perfring-demo)
+    foreach(target IN ITEMS perfring_disabled perfring_heap perfring_malloc perfring_stacks perfring_bench
+            perfring_sdl perfring_read perfring_cli perfring-view perfring-attach perfring-demo)
         list(APPEND installed $<TARGET_NAME_IF_EXISTS:${target}>)
     endforeach()
     add_consumer("games build against an install that has been moved" installed installed ${installed})

@@ -37,6 +37,8 @@ struct HeapRequest {
     std::string file{};
     std::uint64_t from = 0;
     std::uint64_t to = UINT64_MAX;
+    bool as_json = false;
+    std::vector<std::string> symbols{};
 };
 int heap(const HeapRequest& request, const ReadOptions& options);
 

@@ -1,7 +1,8 @@
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "console.hpp"
-#include "report/text_report.hpp"
+#include "report/heap_report.hpp"
+#include "symbols.hpp"
 
 #include <algorithm>
 #include <iostream>
@@ -10,25 +11,24 @@ namespace perfring::cli {
 
 int heap(const HeapRequest& request, const ReadOptions& options) {
     using namespace detail;
-    const auto& [file, from, to] = request;
-    if (from > to) {
+    if (request.from > request.to) {
         return fail("--from is after --to");
     }
-    const ReadResult result = read_run(file, options);
-    const std::span<const HeapSnapshot> snapshots = result.capture.heap_snapshots();
-    if (snapshots.empty()) {
+    const Symbols symbols(request.symbols);
+    ReadResult result = read_run(request.file, options);
+    if (result.capture.heap_snapshots().empty()) {
         return result.error.empty()
-                   ? fail(Line(Printable{file}, " has no heap snapshots; they are in the trace "
-                                                "of a game that links perfring::heap"))
+                   ? fail(Line(
+                         Printable{request.file},
+                         " has no heap snapshots; they are in the trace of a game that links "
+                         "perfring::heap or perfring::malloc, or ran under perfring-attach --heap"))
                    : 1;
     }
-    const auto last_by = [&](std::uint64_t frame) -> const HeapSnapshot& {
-        const auto found = std::find_if(snapshots.rbegin(), snapshots.rend(),
-                                        [&](const HeapSnapshot& at) { return at.frame <= frame; });
-        return found != snapshots.rend() ? *found : snapshots.front();
-    };
-    std::cout << heap_report(last_by(std::max(from, options.first_frame)),
-                             last_by(std::min(to, options.last_frame)));
+    symbols.name(result.capture);
+    std::ranges::for_each(symbols.misses(), warn);
+    const HeapStretch stretch(result.capture, std::max(request.from, options.first_frame),
+                              std::min(request.to, options.last_frame));
+    std::cout << (request.as_json ? heap_json : heap_report)(result.capture, stretch);
     return result.error.empty() ? 0 : 1;
 }
 

@@ -111,6 +111,8 @@ void add_heap(Program& program) {
     add_whole_option(command, "--from", request.from,
                      "Since the last snapshot by this frame (the first)");
     add_whole_option(command, "--to", request.to, "At the last snapshot by this frame (the last)");
+    command.add_flag("--json", request.as_json, "For a script");
+    add_symbols(command, request.symbols);
 }
 
 void add_check(Program& program, const std::string& typed) {

@@ -49,39 +49,55 @@ void add_to(const char* name, const std::string& item) {
     setenv(name, (before.empty() ? item : before + ':' + item).c_str(), 1);
 }
 
+/// A path to the library that LD_PRELOAD can hold. Empty if there is none.
+std::string preloadable(const fs::path& library, const fs::path& folder) {
+    // LD_PRELOAD is split at these, and has no way to quote them.
+    const auto would_split = [](const fs::path& path) {
+        return path.string().find_first_of(" :") != std::string::npos;
+    };
+    if (!would_split(library)) {
+        return library;
+    }
+    const fs::path link = folder / library.filename();
+    std::error_code failure;
+    fs::create_symlink(library, link, failure);
+    return failure || would_split(link) ? fs::path() : link;
+}
+
 } // namespace
 
 std::string prepare_environment(const std::string& game, const fs::path& folder,
-                                const fs::path& trace) {
-    fs::path shim = find_library(ATTACH_SHIM);
-    const fs::path overlay = find_library(ATTACH_OVERLAY);
-    if (shim.empty() || overlay.empty()) {
-        return std::string(shim.empty() ? ATTACH_SHIM : ATTACH_OVERLAY) +
-               " is not where this program was installed with it";
+                                const fs::path& trace, bool counts_heap) {
+    const char* const overlay_name = counts_heap ? ATTACH_HEAP_OVERLAY : ATTACH_OVERLAY;
+    for (const char* const name :
+         {ATTACH_SHIM, overlay_name, counts_heap ? ATTACH_HEAP_COUNTER : ATTACH_SHIM}) {
+        if (find_library(name).empty()) {
+            return std::string(name) + " is not where this program was installed with it";
+        }
     }
     if (is_32_bit(game)) {
         return "it is a 32-bit program";
     }
-    // LD_PRELOAD is split at these, and has no way to quote them.
-    const auto would_split = [&] { return shim.string().find_first_of(" :") != std::string::npos; };
-    std::error_code failure;
-    if (would_split()) {
-        fs::create_symlink(shim, folder / ATTACH_SHIM, failure);
-        shim = folder / ATTACH_SHIM;
-    }
-    if (failure || would_split()) {
+    const std::string shim = preloadable(find_library(ATTACH_SHIM), folder);
+    if (shim.empty()) {
         return "LD_PRELOAD cannot hold a path with a space or a colon in it; set TMPDIR to one "
                "with neither";
     }
 
-    add_to("LD_PRELOAD", shim.string());
+    add_to("LD_PRELOAD", shim);
+    if (counts_heap) {
+        // It goes first, and passes each call on to any allocator that was preloaded before.
+        const std::string counter = preloadable(find_library(ATTACH_HEAP_COUNTER), folder);
+        setenv("LD_PRELOAD", (counter + ':' + environment("LD_PRELOAD")).c_str(), 1);
+    }
     // A game built with the address sanitizer would otherwise refuse to start.
     add_to("ASAN_OPTIONS", "verify_asan_link_order=0");
     setenv(FOLDER_VARIABLE, folder.c_str(), 1);
-    setenv(OVERLAY_VARIABLE, overlay.c_str(), 1);
+    setenv(OVERLAY_VARIABLE, find_library(overlay_name).c_str(), 1);
     setenv(TRACE_VARIABLE, trace.c_str(), 1);
     unsetenv("PERFRING_TRACE");
     // Launchers and games change their folder, often to one that cannot be written.
+    std::error_code failure;
     const std::string reports = environment("PERFRING_OUT");
     setenv("PERFRING_OUT",
            fs::absolute(reports.empty() ? SaveSettings().folder : reports, failure).c_str(), 1);

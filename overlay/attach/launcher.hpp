@@ -14,7 +14,7 @@ namespace perfring::attach {
 /// `game` is as it was typed, and `trace` is absolute.
 [[nodiscard]] std::string prepare_environment(const std::string& game,
                                               const std::filesystem::path& folder,
-                                              const std::filesystem::path& trace);
+                                              const std::filesystem::path& trace, bool counts_heap);
 
 struct Ending {
     int error = 0;  ///< why it could not be started, as errno

@@ -25,7 +25,7 @@ using detail::Line;
 using detail::Printable;
 
 constexpr std::string_view USAGE =
-    R"(Usage: perfring-attach [--trace FILE] [--budget-ms N] -- GAME [ARGUMENT...]
+    R"(Usage: perfring-attach [--trace FILE] [--budget-ms N] [--heap] -- GAME [ARGUMENT...]
 
 Runs an SDL2 game, or its launcher script, with perfring's HUD in it, and sums the run up at the end.
 F3 opens the panel and F4 saves a report. The exit status is the game's.
@@ -33,6 +33,7 @@ F3 opens the panel and F4 saves a report. The exit status is the game's.
   --trace FILE   keep the whole run, for "perfring report" and perfring-view; in a folder,
                  each run gets a dated file
   --budget-ms N  how long a frame should take; without it, that is inferred
+  --heap         count its allocations too, and name the places that make them
   --help, --version
 
 If the game needs those keys: PERFRING_KEYS=overlay=F9,tools=Shift+F9,save=F10
@@ -42,6 +43,7 @@ struct Request {
     std::string trace = detail::os::environment("PERFRING_TRACE");
     std::span<char* const> game{}; ///< it ends with null
     std::string budget_ms{};
+    bool counts_heap = false;
 };
 
 /// What follows the first word that is no flag is the game's, whatever it looks like.
@@ -56,6 +58,10 @@ std::optional<Request> parse(std::span<char* const> words) {
         if (word == "--help" || word == "-h" || word == "--version") {
             std::cout << (word == "--version" ? PERFRING_VERSION "\n" : USAGE);
             return std::nullopt;
+        }
+        if (word == "--heap") {
+            request.counts_heap = true;
+            continue;
         }
         const std::string_view flag = word.substr(0, word.find('='));
         if (flag != "--trace" && flag != "--budget-ms") {
@@ -157,7 +163,7 @@ Ending run(const Request& request) {
         folder = fs::absolute(scratch.emplace().path());
         trace = trace.empty() ? folder / "trace.jsonl" : trace;
         setenv(BUDGET_VARIABLE, request.budget_ms.c_str(), 1);
-        why_not = prepare_environment(request.game[0], folder, trace);
+        why_not = prepare_environment(request.game[0], folder, trace, request.counts_heap);
     } catch (const std::system_error& failure) {
         why_not = Line(Printable{failure.what()}).view();
     }

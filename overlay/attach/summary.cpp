@@ -1,6 +1,7 @@
 #include "launcher.hpp"
 
 #include "protocol.hpp"
+#include "report/games_heap.hpp"
 #include "report/headline.hpp"
 #include "report/smoothness.hpp"
 #include "report/text_report.hpp"
@@ -23,6 +24,14 @@ std::string short_summary(const Capture& capture) {
     for (const RunProblem& problem : run_problems(capture)) {
         text += join_text("  ", problem.title, ": ", problem.text, "\n      ",
                           advice_text(problem.advice), '\n');
+    }
+    if (!capture.heap_snapshots().empty()) {
+        const HeapSnapshot& last = capture.heap_snapshots().back();
+        text += join_text("  Heap: ", Bytes{games_heap(last).live_bytes}, ". ",
+                          own_memory_text(last), '\n');
+    }
+    for (const std::string& line : leak_lines(capture.summary())) {
+        text += "  " + line + '\n';
     }
     for (const Hitch* const hitch : worst_hitches(capture, 3)) {
         text += verdict_lines(*hitch, "  ");

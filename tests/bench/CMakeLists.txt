@@ -41,16 +41,24 @@ endif()
 
 add_benchmark(lone_game overhead/lone_game.cpp)
 target_link_libraries(lone_game PRIVATE perfring::heap)
+if(TARGET perfring_stacks)
+    add_benchmark(plain_malloc_game overhead/malloc_game.cpp)
+    add_benchmark(counted_malloc_game overhead/malloc_game.cpp)
+    target_compile_definitions(counted_malloc_game PRIVATE COUNTS_SITES)
+    target_link_libraries(counted_malloc_game PRIVATE perfring::malloc perfring::heap perfring::stacks)
+endif()
 add_benchmark(empty_game overhead/empty_game.cpp)
 target_link_libraries(empty_game PRIVATE SDL2::SDL2 OpenGL::GL)
 add_benchmark(overhead overhead/calls.cpp overhead/frames.cpp overhead/growth.cpp
-    overhead/helper.cpp overhead/main.cpp overhead/overlay.cpp overhead/table.cpp)
+    overhead/helper.cpp overhead/main.cpp overhead/overlay.cpp overhead/sites.cpp overhead/table.cpp)
 target_link_libraries(overhead PRIVATE perfring::overlay perfring::bench perfring::heap perfring_imgui)
 target_compile_definitions(overhead PRIVATE
     OVERHEAD_TRACY="$<TARGET_FILE:tracy_peer>" OVERHEAD_HDR="$<TARGET_FILE:hdr_peer>"
     OVERHEAD_LONE="$<TARGET_FILE:lone_game>" OVERHEAD_COMPILER="${CMAKE_CXX_COMPILER}"
     OVERHEAD_EMPTY_GAME="$<TARGET_FILE:empty_game>"
     OVERHEAD_ATTACH="$<$<TARGET_EXISTS:perfring-attach>:$<TARGET_FILE:perfring-attach>>"
+    OVERHEAD_PLAIN_GAME="$<$<TARGET_EXISTS:perfring_stacks>:$<TARGET_FILE:plain_malloc_game>>"
+    OVERHEAD_COUNTED_GAME="$<$<TARGET_EXISTS:perfring_stacks>:$<TARGET_FILE:counted_malloc_game>>"
     OVERHEAD_INCLUDE="${perfring_SOURCE_DIR}/engine/include"
     OVERHEAD_TRACY_INCLUDE="${PERFRING_PEERS}/include/tracy")
 add_dependencies(overhead empty_game lone_game tracy_peer hdr_peer)
@@ -59,4 +67,5 @@ if(TARGET perfring-attach)
 endif()
 if(TARGET perfring_stacks)
     target_link_libraries(overhead PRIVATE perfring::stacks)
+    add_dependencies(overhead plain_malloc_game counted_malloc_game)
 endif()

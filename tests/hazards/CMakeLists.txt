@@ -24,7 +24,8 @@ add_script("characters that turn or break a line reach no terminal" ${program} u
 
 foreach(allocator IN ITEMS libjemalloc.so.2 libmimalloc.so.2 libtcmalloc_minimal.so.4)
     add_script("the heap is counted exactly over ${allocator}" allocators.sh
-        preloaded $<TARGET_FILE:engine_tests> ${allocator})
+        preloaded $<TARGET_FILE:engine_tests> ${allocator}
+        "[#counting_test],[#tracking_test],[#snapshot_test]" 12)
 endforeach()
 add_script("new works in a fortified build" allocators.sh fortified $<TARGET_FILE:perfring_core>)
 add_script("the address sanitizer sees one byte past a counted block" allocators.sh

@@ -4,10 +4,10 @@ source "$(dirname "$0")/../e2e/screen.sh" "$2"
 engine=$(cd "$OLDPWD" && cd "$(dirname "$0")/../../engine" && pwd)
 
 # Each test case has a process of its own, as under ctest.
-preloaded() { # HEAP-TESTS LIBRARY
+preloaded() { # TEST-PROGRAM LIBRARY FILTER LEAST-CASES
     LD_PRELOAD=$2 grep -qF "$2" /proc/self/maps || { echo "There is no $2." && exit 77; }
-    { "$1" -# --list-test-names-only '[#counting_test],[#tracking_test],[#snapshot_test]' || true; } >cases.list
-    (($(wc -l <cases.list) >= 12)) || fail "the heap's tests were not found"
+    { "$1" -# --list-test-names-only "$3" || true; } >cases.list
+    (($(wc -l <cases.list) >= $4)) || fail "the heap's tests were not found"
     while read -r name; do
         LD_PRELOAD=$2 "$1" "${name//,/\\,}" >output.txt 2>&1 || fail "$name"
     done <cases.list

@@ -29,6 +29,7 @@ struct Losses {
     std::uint64_t trace_records = 0; ///< frames, hitches and snapshots left out of the trace
     std::uint64_t stacks = 0;        ///< dropped samples, and verdicts given before their stacks
     std::uint64_t heap_blocks = 0;   ///< heap blocks not counted, for lack of memory to track them
+    std::uint64_t site_samples = 0;  ///< sampled allocations whose stack there was no room for
 };
 
 } // namespace perfring

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <perfring/frame.hpp>
+#include <perfring/heap.hpp>
 #include <perfring/stack.hpp>
 
 #include <cstdint>
@@ -113,6 +114,8 @@ struct Hitch {
     std::string_view detail{}; ///< the PERFRING_TEXT of the suspect's longest call
     std::span<const StateValue> state{};
     std::uint32_t section = 0; ///< an index into RunSummary::sections
+    /// If the cause is "allocation": the site that made most of the suspect's, by their samples.
+    std::optional<AllocationSite> site{};
 };
 
 } // namespace perfring

@@ -83,6 +83,8 @@ struct HeapGrowth {
     std::string_view name{};
     double bytes_per_second = 0;
     std::uint64_t over_ns = 0; ///< how long a period this was measured over
+    std::optional<AllocationSite>
+        site{}; ///< that most of the growth is from; needs perfring::stacks
 };
 
 /// A span or a function whose time a frame has risen steadily for at least 30 s.
@@ -148,6 +150,8 @@ struct RunSummary {
     std::optional<Beat> beat{};
     std::optional<Judder> judder{};
     std::vector<FunctionTime> functions{}; ///< the 64 that take longest, longest first
+    /// Resident memory that is rising steadily, by far more than the counted heap. It has no name.
+    std::optional<HeapGrowth> resident_growth{};
 };
 
 } // namespace perfring

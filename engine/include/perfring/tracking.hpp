@@ -11,7 +11,7 @@ namespace perfring {
 
 /// Call after allocating. The block is counted under the thread's innermost tag. It is never read,
 /// so any address will do. If the address is already tracked, the old block counts as freed. Null
-/// is ignored. Each live block takes about 64 bytes of a table, under the tag "perfring".
+/// is ignored. Each live block takes about 80 bytes of a table, under the tag "perfring".
 void track_allocation(const void* block, std::size_t size) noexcept;
 /// Call before freeing. A block that is not being tracked is ignored.
 void track_free(const void* block) noexcept;

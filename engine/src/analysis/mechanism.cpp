@@ -1,11 +1,14 @@
 #include "analysis/mechanism.hpp"
 
+#include "base/patterns.hpp"
+#include "os/code_kind.hpp"
+
 #include <algorithm>
 
 namespace perfring::detail {
 namespace {
 
-/// Each list has patterns, separated by spaces. A pattern may start or end with `*`.
+/// Each list has patterns for matches_any().
 struct Rule {
     Mechanism mechanism;
     MechanismWords words;
@@ -17,8 +20,7 @@ struct Rule {
     bool needs_blocking = false;
 };
 
-constexpr std::string_view DRIVER_MODULES =
-    "*_dri.so libgallium* libnvidia-* libGLX_* libEGL_* libvulkan_* amdvlk*";
+using os::DRIVER_MODULES;
 
 // The first rule that matches wins. So a mechanism comes before its side effects: a shader compiler
 // allocates, a decoder reads files, and the loader takes locks.
@@ -117,28 +119,11 @@ constexpr auto RULES = std::to_array<Rule>({
 });
 // clang-format on
 
-bool matches(std::string_view patterns, std::string_view name) noexcept {
-    while (!patterns.empty() && !name.empty()) {
-        std::string_view pattern = patterns.substr(0, patterns.find(' '));
-        patterns.remove_prefix(std::min(pattern.size() + 1, patterns.size()));
-        const bool any_start = pattern.starts_with('*');
-        const bool any_end = pattern.ends_with('*');
-        pattern.remove_prefix(any_start ? 1 : 0);
-        pattern.remove_suffix(any_end ? 1 : 0);
-        const bool from_start = any_end ? name.starts_with(pattern) : name == pattern;
-        const bool from_anywhere =
-            any_end ? name.find(pattern) != std::string_view::npos : name.ends_with(pattern);
-        if (any_start ? from_anywhere : from_start) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool is_evidence(const Rule& rule, const StackNode& node) noexcept {
     return node.kind == StackKind::system_call
-               ? matches(rule.calls, node.function) || matches(rule.files, node.file)
-               : matches(rule.functions, node.function) || matches(rule.modules, node.module);
+               ? matches_any(rule.calls, node.function) || matches_any(rule.files, node.file)
+               : matches_any(rule.functions, node.function) ||
+                     matches_any(rule.modules, node.module);
 }
 
 } // namespace
@@ -171,13 +156,13 @@ Mechanism mechanism_in(std::span<const StackNode> calls) noexcept {
 
 bool is_bundled_library(const StackNode& node) noexcept {
     return std::ranges::any_of(RULES, [&](const Rule& rule) {
-        return rule.is_bundled && matches(rule.functions, node.function);
+        return rule.is_bundled && matches_any(rule.functions, node.function);
     });
 }
 
 bool is_driver_thread(std::string_view name) noexcept {
     // Mesa names a queue's threads "PROGRAM:QUEUE0".
-    return matches("llvmpipe-* *:gl0 *:gdrv* *:cs0 *:rcs0 *:sh0 *:sh1 *:shlo* *:disk$*", name);
+    return matches_any("llvmpipe-* *:gl0 *:gdrv* *:cs0 *:rcs0 *:sh0 *:sh1 *:shlo* *:disk$*", name);
 }
 
 } // namespace perfring::detail

@@ -2,6 +2,7 @@
 
 #include "analysis/headline.hpp"
 #include "analysis/mechanism.hpp"
+#include "analysis/stack_text.hpp"
 #include "analysis/verdict.hpp"
 #include "model/path_text.hpp"
 
@@ -62,6 +63,9 @@ void write_figures(TextWriter& out, const Hitch& hitch, const Finding& finding) 
     const PathChange& suspect = finding.suspect;
     if (finding.cause == Cause::allocation) {
         write_against(out, {suspect.allocs, "allocation", "allocations"}, suspect.typical_allocs);
+        if (finding.site) {
+            out << ", most of them in " << site_text(*finding.site).view();
+        }
     } else if (finding.cause == Cause::page_faults) {
         write_against(out, {hitch.activity.minor_faults.value_or(0), "page fault", "page faults"},
                       hitch.typical_activity.minor_faults.value_or(0));
@@ -153,6 +157,7 @@ WordedHitch::WordedHitch(const HitchRecord& record, std::span<const PathInfo> pa
                            ? CONFIDENCE_NAMES[static_cast<std::size_t>(finding.confidence)]
                            : "";
     hitch.culprit = finding.culprit;
+    hitch.site = finding.site;
     hitch.detail = text_of(finding.detail);
     for (const GameState::Entry& entry : record.state.entries) {
         if (!text_of(entry.value).empty()) {
@@ -172,6 +177,7 @@ void rewrite_sentence(TextWriter& out, const Hitch& hitch, std::string_view wher
                     .was_catching_up = hitch.explained_frame < hitch.frame,
                     .confidence =
                         hitch.confidence == "high" ? Confidence::high : Confidence::medium};
+    finding.site = hitch.site;
     assign_text(finding.where, where);
     finding.names_system_call = std::ranges::any_of(hitch.stack, [](const StackNode& node) {
         return node.blamed && node.kind == StackKind::system_call;

@@ -29,6 +29,12 @@ void for_self_time(const Evidence& evidence, std::uint32_t path, Take take) noex
 
 } // namespace
 
+bool StackQuestion::is_in_suspect(std::uint64_t ns) const noexcept {
+    return std::ranges::any_of(
+        std::span(stretches).first(stretch_count),
+        [&](const Stretch& stretch) { return stretch.start_ns <= ns && ns < stretch.end_ns; });
+}
+
 StackQuestion stack_question_for(const Finding& finding, const Evidence& evidence) noexcept {
     StackQuestion question{.frame = evidence.frame.frame,
                            .cause = finding.cause,
@@ -97,6 +103,14 @@ void apply_stack(HitchRecord& record, const StackAnswer& answer) noexcept {
     assign_text(finding.function, answer.function);
     assign_text(finding.where, answer.where);
     record.stack.assign(answer.stack);
+    finding.site = answer.site;
+    // A short burst may have no sample of its time. And the site's line is the more exact.
+    if (answer.site && (answer.function.empty() || answer.function == answer.site->function)) {
+        assign_text(finding.function, answer.site->function);
+        finding.file = answer.site->file;
+        finding.line = answer.site->line;
+        finding.confidence = Confidence::high;
+    }
 }
 
 } // namespace perfring::detail

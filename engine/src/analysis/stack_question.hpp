@@ -33,6 +33,9 @@ struct StackQuestion {
     /// The path's self time in the frame. A function is blamed only if it was sampled there.
     std::array<Stretch, 32> stretches{};
     std::size_t stretch_count = 0;
+
+    /// Whether a time from the frame's start is in one of those stretches.
+    [[nodiscard]] bool is_in_suspect(std::uint64_t ns) const noexcept;
 };
 
 /// What the samples of one hitch showed. Its names last as long as the program, except for `where`
@@ -54,6 +57,7 @@ struct StackAnswer {
     std::optional<Culprit> culprit{};
     std::optional<Origin> origin{}; ///< if the samples say better than the Finding did
     std::optional<Cause> cause{};   ///< likewise
+    std::optional<AllocationSite> site{};
 };
 
 /// The question for a frame's Finding. Its serial and its hitch's frames are not filled in.

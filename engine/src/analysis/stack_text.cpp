@@ -54,4 +54,11 @@ NodeText node_address(const StackNode& node) noexcept {
                     brief(node.build_id));
 }
 
+NodeText site_text(const AllocationSite& site) noexcept {
+    const Printable function{utf8_prefix(site.function, 160)};
+    return site.file.empty() ? NodeText(function)
+                             : NodeText(function, " (", Printable{utf8_prefix(site.file, 100)}, ':',
+                                        site.line, ')');
+}
+
 } // namespace perfring::detail

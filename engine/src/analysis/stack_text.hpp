@@ -1,6 +1,7 @@
 // One function of a stack, in words. Each text is safe to print on one line.
 #pragma once
 
+#include <perfring/heap.hpp>
 #include <perfring/stack.hpp>
 
 #include "base/text.hpp"
@@ -15,5 +16,7 @@ using NodeText = TextBuffer<320>;
 [[nodiscard]] NodeText node_place(const StackNode& node) noexcept;
 /// "libz.so.1+0x4a3c1, build id 1a2b...", for addr2line. Empty for what is not code.
 [[nodiscard]] NodeText node_address(const StackNode& node) noexcept;
+/// "spawn_debris (debris.cpp:41)"
+[[nodiscard]] NodeText site_text(const AllocationSite& site) noexcept;
 
 } // namespace perfring::detail

@@ -7,14 +7,22 @@
 namespace perfring::detail {
 namespace {
 
-constexpr std::array<std::string_view, 3> BUILT_IN = {"other", "overflow", "perfring"};
+constexpr std::array<std::string_view, 4> BUILT_IN = {"other", "overflow", "perfring", "driver"};
 constexpr std::size_t MOST_ADDED = MAX_TAGS - BUILT_IN.size();
+
+} // namespace
+
+inline namespace process_wide {
 
 constinit AppendList<const Tag, MOST_ADDED> added_tags;
 /// What the list points to. When two threads add one tag at once, the loser's copy is wasted.
 constinit std::array<Tag, MOST_ADDED + 256> tag_copies{};
 constinit std::atomic<std::size_t> tags_copied = 0;
-constinit std::atomic<std::size_t> dynamic_count = 0;
+constinit std::atomic<std::size_t> dynamic_tag_count = 0;
+
+} // namespace process_wide
+
+namespace {
 
 const Tag* copy_of(Tag tag) noexcept {
     const std::size_t index = tags_copied++;
@@ -27,13 +35,13 @@ TagId intern_tag(Tag tag, bool dynamic) noexcept {
     const Tag* copy = nullptr;
     for (TagId id = 0; id < MAX_TAGS; ++id) {
         if (id == tag_count()) {
-            const bool has_room = !dynamic || dynamic_count.load() < MAX_TAGS / 2;
+            const bool has_room = !dynamic || dynamic_tag_count.load() < MAX_TAGS / 2;
             copy = copy == nullptr && has_room ? copy_of(tag) : copy;
             if (copy == nullptr) {
                 break;
             }
             if (added_tags.try_to_add(id - BUILT_IN.size(), copy)) {
-                dynamic_count += dynamic ? 1 : 0;
+                dynamic_tag_count += dynamic ? 1 : 0;
                 return id;
             }
         }

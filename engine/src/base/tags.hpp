@@ -17,6 +17,13 @@ inline constexpr std::size_t MAX_TAGS = 2048;
 inline constexpr TagId OTHER_TAG = 0;
 inline constexpr TagId OVERFLOW_TAG = 1;
 inline constexpr TagId PERFRING_TAG = 2;
+inline constexpr TagId DRIVER_TAG = 3;
+
+/// Whether a tag's allocations count as the game's, in a frame and in a span.
+constexpr bool is_games_tag(TagId tag) noexcept {
+    static_assert((PERFRING_TAG | 1U) == DRIVER_TAG);
+    return (tag | 1U) != DRIVER_TAG;
+}
 
 struct Tag {
     TagClass tag_class = TagClass::other;

@@ -2,11 +2,13 @@
 
 #include "os/memory.hpp"
 
+#include <bit>
+
 namespace perfring::detail {
 namespace {
 
 constexpr std::size_t BUCKET_SLOTS = 8;
-/// The first table has 2^10 buckets, which take 128 KiB.
+/// The first table has 2^10 buckets, which take 160 KiB.
 constexpr std::size_t FIRST_TABLE_BITS = 10;
 
 std::size_t bucket_index(std::uintptr_t address, std::size_t level) noexcept {
@@ -18,10 +20,11 @@ std::size_t bucket_index(std::uintptr_t address, std::size_t level) noexcept {
 
 } // namespace
 
-/// A search reads only the addresses, which fill one cache line. Address 0 marks an empty slot.
+/// A search reads only the addresses, which are side by side. Address 0 marks an empty slot.
 struct AddressMap::Bucket {
     std::array<std::atomic<std::uintptr_t>, BUCKET_SLOTS> addresses;
     std::array<std::atomic<std::uint64_t>, BUCKET_SLOTS> blocks; ///< size << 16 | tag
+    std::array<std::atomic<std::uint32_t>, BUCKET_SLOTS> samples;
 };
 
 AddressMap::Bucket* AddressMap::table_at(std::size_t level) noexcept {
@@ -56,6 +59,8 @@ bool AddressMap::add(std::uintptr_t address, CountedBlock block) noexcept {
             if (held == 0 && bucket.addresses[slot].compare_exchange_strong(held, address)) {
                 // No thread looks this address up until the allocation has returned.
                 bucket.blocks[slot].store(block.size << 16U | block.tag, std::memory_order_relaxed);
+                bucket.samples[slot].store(std::bit_cast<std::uint32_t>(block.sample),
+                                           std::memory_order_relaxed);
                 return true;
             }
         }
@@ -77,8 +82,10 @@ std::optional<CountedBlock> AddressMap::take(std::uintptr_t address) noexcept {
             }
             // Read first: once the slot is empty, another thread may fill it.
             const std::uint64_t block = bucket.blocks[slot].load(std::memory_order_relaxed);
+            const std::uint32_t sample = bucket.samples[slot].load(std::memory_order_relaxed);
             if (bucket.addresses[slot].compare_exchange_strong(held, 0)) {
-                return CountedBlock{block >> 16U, static_cast<TagId>(block)};
+                return CountedBlock{block >> 16U, static_cast<TagId>(block),
+                                    std::bit_cast<BlockSample>(sample)};
             }
         }
     }

@@ -10,14 +10,21 @@
 
 namespace perfring::detail {
 
+struct BlockSample {
+    std::uint16_t stack = 0;   ///< a StackId, or 0 for a block that is no sample
+    std::uint16_t spacing = 0; ///< which gives its weight; see AllocationDice
+};
+
 /// What must be remembered about a heap block until it is freed.
 struct CountedBlock {
     std::uint64_t size = 0;
     TagId tag = 0;
+    BlockSample sample{};
 };
 
-/// A lock-free map from a block's exact address, which may be any number but 0, to its size and
-/// tag. Any thread may use it at any time: it is constant-initialised and uses no allocator.
+/// A lock-free map from a block's exact address, which may be any number but 0, to its
+/// CountedBlock. Any thread may use it at any time: it is constant-initialised and uses no
+/// allocator.
 ///
 /// It is a list of hash tables, each twice as large as the last. An address has one bucket in each,
 /// and goes in the first that has room. So it grows without moving anything, and never shrinks.

@@ -1,18 +1,21 @@
 #include "heap/block_table.hpp"
 
-#include "heap/ledger.hpp"
+#include "heap/block_counting.hpp"
 #include "os/memory.hpp"
 
 namespace perfring::detail {
 
+inline namespace process_wide {
+
 constinit BlockLeaves block_leaves{};
+/// The blocks that do not fit in a slot: samples, and those of 0 bytes or of 2 MiB and more.
+constinit AddressMap other_blocks;
+
+} // namespace process_wide
 
 namespace {
 
 constexpr std::size_t MOST_PROBES = 512;
-
-/// The blocks that do not fit in a slot: those of 0 bytes, or of 2 MiB and more.
-constinit AddressMap other_blocks;
 
 struct Leaf {
     std::array<BlockSlot, BlockLeaves::SLOT_BITS / 16 + 1> slots;
@@ -74,9 +77,9 @@ bool put_block(void* block, CountedBlock counted) noexcept {
     }
     // If the slot is in use, a module with its own C++ runtime freed that block without telling us.
     if (const std::optional<CountedBlock> stale = empty_slot(*slot, address)) {
-        ledger_add_free(stale->tag, stale->size);
+        count_free(*stale);
     }
-    const bool fits = fits_in_slot(counted.size);
+    const bool fits = fits_in_slot(counted.size) && counted.sample.stack == 0;
     if (!fits && !other_blocks.add(address, counted)) {
         return false;
     }
@@ -89,24 +92,6 @@ std::optional<CountedBlock> take_block(void* block) noexcept {
     const auto address = reinterpret_cast<std::uintptr_t>(block);
     BlockSlot* const slot = block != nullptr ? find_slot(address, false) : nullptr;
     return slot != nullptr ? empty_slot(*slot, address) : std::nullopt;
-}
-
-void* register_block(void* block, std::size_t size) noexcept {
-    if (block == nullptr) {
-        return nullptr;
-    }
-    if (const TagId tag = this_thread().tag; put_block(block, {size, tag})) {
-        ledger_add_allocation(tag, size);
-    } else {
-        ++blocks_not_counted;
-    }
-    return block;
-}
-
-void unregister_block(void* block) noexcept {
-    if (const std::optional<CountedBlock> counted = take_block(block)) {
-        ledger_add_free(counted->tag, counted->size);
-    }
 }
 
 } // namespace perfring::detail

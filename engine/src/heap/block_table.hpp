@@ -21,7 +21,7 @@ using BlockSlot = std::atomic<std::uint32_t>;
 
 inline constexpr unsigned SLOT_TAG_BITS = 11;
 static_assert(MAX_TAGS == 1U << SLOT_TAG_BITS);
-/// Marks the slot of a block whose size does not fit. That block is kept in an AddressMap.
+/// Marks the slot of a sample, or of a block whose size does not fit. Those are in an AddressMap.
 inline constexpr std::uint32_t BLOCK_IS_ELSEWHERE = 1;
 
 /// From 1 byte to just under 2 MiB.
@@ -68,7 +68,9 @@ struct BlockLeaves {
     std::array<Entry, ENTRIES> entries;
 };
 
+inline namespace process_wide {
 extern BlockLeaves block_leaves;
+}
 
 // put_block() and take_block() change only the table, and leave the ledger to the caller.
 
@@ -76,11 +78,5 @@ extern BlockLeaves block_leaves;
 [[nodiscard]] bool put_block(void* block, CountedBlock counted) noexcept;
 /// Removes a block and returns it. Empty if it was not there.
 [[nodiscard]] std::optional<CountedBlock> take_block(void* block) noexcept;
-
-/// Call after allocating. Adds the block to the table and the ledger, under the thread's innermost
-/// tag. Returns `block`, which may be null.
-void* register_block(void* block, std::size_t size) noexcept;
-/// Call before freeing. A block that was never registered is ignored.
-void unregister_block(void* block) noexcept;
 
 } // namespace perfring::detail

@@ -58,4 +58,24 @@ std::optional<GrowthWatch::Rate> GrowthWatch::rate() const noexcept {
     return std::nullopt;
 }
 
+double GrowthWatch::rough_rate(std::uint64_t least_bytes) const noexcept {
+    constexpr std::size_t LEAST_FLOORS = 4;
+    double fastest = 0;
+    for (const Scale& scale : scales_) {
+        if (scale.count < LEAST_FLOORS) {
+            continue;
+        }
+        const std::size_t first = FLOORS - std::min<std::size_t>(scale.count, FLOORS);
+        const std::uint64_t middle = scale.floors[(first + FLOORS - 1) / 2];
+        const std::uint64_t grown = excess(scale.floors.back(), scale.floors[first]);
+        const std::uint64_t lesser_half =
+            std::min(excess(middle, scale.floors[first]), excess(scale.floors.back(), middle));
+        const std::uint32_t ms = scale.ends_ms.back() - scale.ends_ms[first];
+        if (grown > least_bytes && lesser_half >= grown / 6 && ms != 0) {
+            fastest = std::max(fastest, static_cast<double>(grown) * 1000 / ms);
+        }
+    }
+    return fastest;
+}
+
 } // namespace perfring::detail

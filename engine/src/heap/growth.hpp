@@ -22,6 +22,9 @@ public:
     void sample(std::uint64_t now_ns, std::uint64_t live_bytes) noexcept;
     /// The growth at the longest scale whose floor has risen steadily and is still rising, if any.
     [[nodiscard]] std::optional<Rate> rate() const noexcept;
+    /// For live bytes that are an estimate, and so rise by fits and starts. The fastest growth in
+    /// bytes a second, at any scale, that is over `least_bytes` and not one step. Otherwise 0.
+    [[nodiscard]] double rough_rate(std::uint64_t least_bytes) const noexcept;
 
 private:
     static constexpr std::size_t FLOORS = 12;

@@ -45,7 +45,10 @@ MemoryReading HeapSource::read() const noexcept {
 }
 
 MemoryReading HeapSource::read_tag(TagId tag) const noexcept {
-    return counts_tags() ? scopes_.read_tag(scopes_.user, number_of(tag)) : MemoryReading{};
+    // An engine's own counter knows nothing of the driver.
+    return counts_tags() && (is_ledger_ || tag != DRIVER_TAG)
+               ? scopes_.read_tag(scopes_.user, number_of(tag))
+               : MemoryReading{};
 }
 
 void HeapSource::read_tags(std::span<MemoryReading> readings) const noexcept {

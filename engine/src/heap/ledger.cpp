@@ -8,9 +8,7 @@
 
 namespace perfring::detail {
 
-constinit std::atomic<std::uint64_t> blocks_not_counted = 0;
-
-namespace {
+inline namespace process_wide {
 
 constexpr std::size_t MAX_SHARDS = 256;
 
@@ -19,6 +17,8 @@ struct PublishedRow {
     std::atomic<std::int64_t> peak_bytes;
 };
 
+constinit std::atomic<std::uint64_t> blocks_not_counted = 0;
+constinit std::atomic<const char*> why_malloc_is_uncounted = nullptr;
 constinit std::atomic<bool> is_ledger_in_use = false;
 constinit std::array<PublishedRow, MAX_TAGS + 1> published_rows{};
 
@@ -26,6 +26,10 @@ constinit std::array<PublishedRow, MAX_TAGS + 1> published_rows{};
 constinit AppendList<HeapShard, MAX_SHARDS> heap_shards;
 /// Shared by all the threads that have no shard, so it is written with atomic additions.
 constinit HeapShard common_shard{};
+
+} // namespace process_wide
+
+namespace {
 
 void publish_batch(PeakBatch& batch, std::int64_t live_bytes, std::size_t index) noexcept {
     const std::int64_t rise = batch.highest_bytes - batch.published_bytes;
@@ -75,6 +79,7 @@ constinit os::ThreadExitHook shard_exit_hook(retire_shard);
 HeapShard* take_shard() noexcept {
     for (HeapShard* const shard : heap_shards.items()) {
         if (!shard->taken.exchange(true, std::memory_order_acquire)) {
+            shard->readable_pages = {};
             return shard;
         }
     }
@@ -86,7 +91,8 @@ HeapShard* take_shard() noexcept {
     shard->last_freed_row = shard->rows.data();
     shard->taken.store(true, std::memory_order_relaxed);
     while (heap_shards.size() < MAX_SHARDS) {
-        if (heap_shards.try_to_add(heap_shards.size(), shard)) {
+        if (const std::size_t index = heap_shards.size(); heap_shards.try_to_add(index, shard)) {
+            shard->dice.set_number(static_cast<std::uint16_t>(index + 1));
             return shard;
         }
     }
@@ -99,7 +105,7 @@ void add_to_common_shard(TagId tag, std::uint64_t bytes, bool allocated) noexcep
     ++(allocated ? row.allocs : row.frees);
     (allocated ? row.allocated_bytes : row.freed_bytes) += bytes;
     const std::int64_t rise = allocated ? signed_difference(bytes, 0) : signed_difference(0, bytes);
-    common_shard.whole.allocs += allocated && tag != PERFRING_TAG ? 1 : 0;
+    common_shard.whole.allocs += allocated && is_games_tag(tag) ? 1 : 0;
     common_shard.whole.live_bytes += rise;
     for (PublishedRow* const published : {&published_rows[tag], &published_rows[TOTAL_ROW]}) {
         raise_to(published->peak_bytes, published->live_bytes += rise);
@@ -172,18 +178,25 @@ void update_peaks_after_free(HeapShard& shard, TagId tag) noexcept {
     lower_batch(shard.whole.batch, shard.whole.live_bytes.load(), TOTAL_ROW);
 }
 
-void add_without_shard(TagId tag, std::uint64_t bytes, bool allocated) noexcept {
-    if (!this_thread().shard_retired) {
-        this_thread().shard = take_shard();
-        this_thread().shard_retired = this_thread().shard == nullptr;
-        if (this_thread().shard != nullptr) {
-            shard_exit_hook.arm(this_thread().shard);
+HeapShard* take_shard_for_thread() noexcept {
+    ThreadState& thread = this_thread();
+    if (!thread.shard_retired) {
+        thread.shard = take_shard();
+        thread.shard_retired = thread.shard == nullptr;
+        if (thread.shard != nullptr) {
+            shard_exit_hook.arm(thread.shard);
         }
     }
-    if (HeapShard* const shard = this_thread().shard) {
-        allocated ? shard_add_allocation(*shard, tag, bytes) : shard_add_free(*shard, tag, bytes);
-    } else {
-        add_to_common_shard(tag, bytes, allocated);
+    return thread.shard;
+}
+
+void add_without_shard(TagId tag, std::uint64_t bytes, bool allocated) noexcept {
+    // The C library frees a few blocks after a thread's exit hooks have run. A shard that was taken
+    // for those would never be given back.
+    constexpr std::uint8_t MOST_EARLY_FREES = 64;
+    add_to_common_shard(tag, bytes, allocated);
+    if (!allocated && ++this_thread().early_frees == MOST_EARLY_FREES) {
+        take_shard_for_thread();
     }
 }
 

@@ -7,6 +7,8 @@
 
 #include "base/arithmetic.hpp"
 #include "base/tags.hpp"
+#include "heap/allocation_dice.hpp"
+#include "os/call_walk.hpp"
 #include "os/thread_state.hpp"
 
 #include <array>
@@ -47,7 +49,7 @@ struct alignas(64) LedgerRow {
 
 struct alignas(64) WholeHeap {
     std::atomic<std::int64_t> live_bytes;
-    std::atomic<std::uint64_t> allocs; ///< without perfring's own, which the panel would add to
+    std::atomic<std::uint64_t> allocs; ///< without perfring's own and the driver's
     PeakBatch batch;
 };
 
@@ -58,11 +60,24 @@ struct HeapShard {
     LedgerRow* last_freed_row;
     TagId last_freed_tag;
     std::atomic<bool> taken;
+    /// Code that is known not to allocate for the graphics driver.
+    std::uintptr_t usual_caller_start;
+    std::uintptr_t usual_caller_size;
+    AllocationDice dice;
+    os::ReadablePages readable_pages;
     std::array<LedgerRow, MAX_TAGS> rows;
 };
 
-/// For a thread that has no shard yet, or has given it up because it is ending.
+/// For a thread that has no shard. Null if it has given its shard up because it is ending, or if
+/// there is none to be had.
+[[gnu::cold]] HeapShard* take_shard_for_thread() noexcept;
+/// For a thread that has no shard.
 [[gnu::cold]] void add_without_shard(TagId tag, std::uint64_t bytes, bool allocated) noexcept;
+
+inline HeapShard* own_shard() noexcept {
+    HeapShard* const shard = this_thread().shard;
+    return shard != nullptr ? shard : take_shard_for_thread();
+}
 
 /// A row has one writer, so it needs no atomic addition. Returns the new total.
 template <class Count>
@@ -79,7 +94,7 @@ add_allocation_to_totals(HeapShard& shard, TagId tag, std::uint64_t bytes) noexc
     // launder: otherwise GCC recomputes each field's address from the shard's
     LedgerRow& row = *std::launder(&shard.rows[tag]);
     add_to(row.allocs, 1);
-    if (tag != PERFRING_TAG) [[likely]] {
+    if (is_games_tag(tag)) [[likely]] {
         add_to(shard.whole.allocs, 1);
     }
     const std::int64_t all_bytes = add_to(shard.whole.live_bytes, signed_difference(bytes, 0));
@@ -122,10 +137,9 @@ inline void shard_add_free(HeapShard& shard, TagId tag, std::uint64_t bytes) noe
 }
 
 inline void ledger_add_allocation(TagId tag, std::uint64_t bytes) noexcept {
-    ThreadState& thread = this_thread();
-    ++thread.allocs;
-    if (thread.shard != nullptr) [[likely]] {
-        shard_add_allocation(*thread.shard, tag, bytes);
+    this_thread().allocs += tag != DRIVER_TAG ? 1 : 0;
+    if (HeapShard* const shard = own_shard()) [[likely]] {
+        shard_add_allocation(*shard, tag, bytes);
     } else {
         add_without_shard(tag, bytes, true);
     }
@@ -139,8 +153,14 @@ inline void ledger_add_free(TagId tag, std::uint64_t bytes) noexcept {
     }
 }
 
+inline namespace process_wide {
+
 /// Blocks that a table had no memory for, since the program started.
 extern std::atomic<std::uint64_t> blocks_not_counted;
+/// Why perfring::malloc is linked but cannot count, as a literal. Otherwise null.
+extern std::atomic<const char*> why_malloc_is_uncounted;
+
+} // namespace process_wide
 
 /// Notes that the game's allocations reach the ledger, so that a Profiler reads it.
 void mark_ledger_in_use() noexcept;

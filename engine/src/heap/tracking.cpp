@@ -3,7 +3,7 @@
 #include <perfring/tracking.hpp>
 
 #include "heap/address_map.hpp"
-#include "heap/ledger.hpp"
+#include "heap/block_counting.hpp"
 #include "os/own_allocations.hpp"
 
 namespace perfring {
@@ -16,19 +16,15 @@ constinit detail::AddressMap tracked_blocks([](std::size_t bytes) {
 
 } // namespace
 
-void track_allocation(const void* block, std::size_t size) noexcept {
+[[gnu::noinline]] void track_allocation(const void* block, std::size_t size) noexcept {
     using namespace detail;
     if (block == nullptr || size > AddressMap::MAX_BLOCK_BYTES) {
         return;
     }
     mark_ledger_in_use();
     track_free(block);
-    const TagId tag = this_thread().tag;
-    if (tracked_blocks.add(reinterpret_cast<std::uintptr_t>(block), {size, tag})) {
-        ledger_add_allocation(tag, size);
-    } else {
-        ++blocks_not_counted;
-    }
+    const CountedBlock counted = describe_block(size, PERFRING_CALLER());
+    count_allocation(counted, tracked_blocks.add(reinterpret_cast<std::uintptr_t>(block), counted));
 }
 
 void track_free(const void* block) noexcept {
@@ -36,7 +32,7 @@ void track_free(const void* block) noexcept {
         return;
     }
     if (const auto tracked = tracked_blocks.take(reinterpret_cast<std::uintptr_t>(block))) {
-        detail::ledger_add_free(tracked->tag, tracked->size);
+        detail::count_free(*tracked);
     }
 }
 

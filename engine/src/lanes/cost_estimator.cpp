@@ -5,7 +5,6 @@
 #include "os/own_allocations.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace perfring::detail {
 namespace {
@@ -41,9 +40,11 @@ CostEstimator::CostEstimator(const SharedState& shared) noexcept
                })) {
     if (shared.heap.counts() && shared.heap.is_ledger()) {
         const OwnAllocations own;
-        allocation_ns_ = std::max(allocation_time_ns(counted_malloc, counted_free) -
-                                      allocation_time_ns(std::malloc, std::free),
-                                  0.0);
+        allocation_ns_ = std::max(
+            allocation_time_ns(counted_malloc, counted_free) -
+                allocation_time_ns([](std::size_t size) { return os::allocator.malloc(size); },
+                                   [](void* block) { os::allocator.free(block); }),
+            0.0);
     }
 }
 

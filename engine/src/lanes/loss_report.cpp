@@ -1,6 +1,7 @@
 #include "lanes/loss_report.hpp"
 
 #include "heap/ledger.hpp"
+#include "heap/site_sampling.hpp"
 
 #include <utility>
 
@@ -58,6 +59,20 @@ void LossReport::value_dropped(std::uint64_t count, std::string_view name) noexc
                " phases and ", MAX_GPU_PASSES, " GPU passes, while its thread's buffer has room");
 }
 
+void LossReport::report_heap() noexcept {
+    losses_.heap_blocks = blocks_not_counted.load(std::memory_order_relaxed);
+    report(losses_.heap_blocks, "heap-undercounted",
+           Count{losses_.heap_blocks, "block is", "blocks are"},
+           " not in the heap's figures: there was no memory for their table");
+    const SiteTable* const sites = site_table();
+    losses_.site_samples = sites != nullptr ? sites->overflows() : 0;
+    report(losses_.site_samples, "sites-overflow", "allocations come from over ",
+           SiteTable::MOST_STACKS, " call stacks, so the site of each new one is ", OVERFLOW_NAME);
+    if (const char* const why = why_malloc_is_uncounted.load(std::memory_order_relaxed)) {
+        diagnostics_.say("malloc-uncounted", "malloc is not counted, since ", why);
+    }
+}
+
 std::uint64_t LossReport::after_frame(Collector& collector) noexcept {
     const FrameFaults& faults = collector.faults();
     report_misuse();
@@ -92,10 +107,7 @@ std::uint64_t LossReport::after_frame(Collector& collector) noexcept {
     const std::uint64_t uncollected = deep.count + laneless + unbuffered;
     losses_.spans += faults.lane_full + faults.over_max_spans + faults.without_path + uncollected;
 
-    losses_.heap_blocks = blocks_not_counted.load(std::memory_order_relaxed);
-    report(losses_.heap_blocks, "heap-undercounted",
-           Count{losses_.heap_blocks, "block is", "blocks are"},
-           " not in the heap's figures: there was no memory for their table");
+    report_heap();
 
     const std::uint64_t names_now = names_lost.load(std::memory_order_relaxed);
     const std::uint64_t names =

@@ -39,6 +39,7 @@ private:
         return count;
     }
     void report_misuse() noexcept;
+    void report_heap() noexcept;
     void value_dropped(std::uint64_t count, std::string_view name) noexcept;
 
     Diagnostics& diagnostics_;

@@ -101,6 +101,7 @@ struct Finding {
     std::string_view file{};         ///< it lasts as long as the program
     std::uint32_t line = 0;
     std::uint64_t function_ns = 0;
+    std::optional<AllocationSite> site{}; ///< its names last as long as the program
 };
 
 } // namespace perfring::detail

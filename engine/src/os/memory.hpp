@@ -1,14 +1,8 @@
-// The memory operations that differ between systems: whole pages, aligned blocks and prefetching.
+// The memory operations that differ between systems: whole pages and prefetching.
 #pragma once
 
-#if defined(_WIN32)
-#include <malloc.h>
-#endif
-
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 
 namespace perfring::detail::os {
 
@@ -19,29 +13,8 @@ void unmap_pages(void* pages, std::size_t bytes) noexcept;
 int lock_pages(void* pages, std::size_t bytes) noexcept;
 int bind_pages(void* pages, std::size_t bytes, int node) noexcept;
 
-#if defined(_WIN32)
-
-/// Null on failure. Only free_aligned() frees it.
-inline void* allocate_aligned(std::size_t size, std::size_t alignment) noexcept {
-    return _aligned_malloc(size, alignment);
-}
-
-inline void free_aligned(void* block) noexcept {
-    _aligned_free(block);
-}
-
-#else
-
-inline void* allocate_aligned(std::size_t size, std::size_t alignment) noexcept {
-    void* block = nullptr;
-    return posix_memalign(&block, std::max(alignment, sizeof(void*)), size) == 0 ? block : nullptr;
-}
-
-inline void free_aligned(void* block) noexcept {
-    std::free(block);
-}
-
-#endif
+/// How much of the process is in RAM, or 0 if the system does not say. It does not allocate.
+std::uint64_t resident_bytes() noexcept;
 
 /// This is only a hint, so the address need not be valid.
 inline void prefetch_to_write([[maybe_unused]] const void* from,

@@ -11,6 +11,7 @@ namespace perfring::detail {
 namespace {
 
 constexpr std::size_t MAX_SNAPSHOTS = 2000;
+constexpr std::ptrdiff_t MAX_SNAPSHOTS_WITH_SITES = 200;
 constexpr std::size_t HITCH_FRAME_BYTES = std::size_t{32} << 20U;
 
 bool selects_frames(const ReadOptions& options) noexcept {
@@ -167,6 +168,18 @@ void RunBuilder::add_snapshot(HeapSnapshot snapshot) {
         std::erase_if(all, [&](const HeapSnapshot&) { return odd = !odd; });
     }
     all.push_back(std::move(snapshot));
+    // Sites take far more memory than tags, so fewer snapshots keep them.
+    const auto has_sites = [](const HeapSnapshot& each) { return each.sites_frame != 0; };
+    if (has_sites(all.back()) && std::ranges::count_if(all, has_sites) > MAX_SNAPSHOTS_WITH_SITES) {
+        bool odd = true;
+        for (HeapSnapshot& each : all) {
+            odd ^= has_sites(each);
+            if (odd && has_sites(each)) {
+                each.sites = std::vector<SiteRow>();
+                each.sites_frame = 0;
+            }
+        }
+    }
 }
 
 void RunBuilder::set_summary(RunSummary summary, bool stands_for_all) {
@@ -214,6 +227,7 @@ void RunBuilder::add_what_only_the_game_knew(RunSummary& stored) {
     RunSummary& summary = data_.summary;
     summary.losses = stored.losses;
     summary.heap_growth = std::move(stored.heap_growth);
+    summary.resident_growth = stored.resident_growth;
     if (selects_frames(options_)) {
         return;
     }

@@ -153,6 +153,9 @@ void TraceReader::take_summary(FieldReader& line) {
     RunEnding saved_ending = RunEnding::unknown;
     schema::summary_line(line, summary, saved_ending);
     std::ranges::for_each(summary.heap_growth, limit_growth);
+    if (summary.resident_growth) {
+        limit_growth(*summary.resident_growth);
+    }
     limit_growth_of(summary.trends);
     if (const std::uint64_t missing = excess(summary.frames, run_.frames_seen());
         missing != 0 && !is_from_memory_) {
@@ -217,6 +220,9 @@ void TraceReader::take(JsonObject object) {
     } else if (kind == LineKind::snapshot) {
         HeapSnapshot snapshot;
         schema::snapshot_line(line, snapshot);
+        for (SiteRow& site : snapshot.sites) {
+            site.allocs_per_frame = std::clamp(site.allocs_per_frame, 0.0, 1e18);
+        }
         run_.add_snapshot(std::move(snapshot));
     } else if (kind == LineKind::stats) {
         std::vector<LatencySummary> latencies;

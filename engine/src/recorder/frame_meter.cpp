@@ -1,6 +1,7 @@
 #include "recorder/frame_meter.hpp"
 
 #include "base/arithmetic.hpp"
+#include "os/memory.hpp"
 
 #include <utility>
 
@@ -99,7 +100,13 @@ std::optional<HeapCounts> FrameMeter::read_heap(const FrameRecord& frame) noexce
         }
         counts.frame_thread_allocs = allocs;
         counts.profiler_bytes = shared_.heap.read_tag(PERFRING_TAG).live_bytes;
+        counts.driver_bytes = shared_.heap.read_tag(DRIVER_TAG).live_bytes;
     }
+    // A run on a made-up clock is the same every time, and this figure would not be.
+    if (shared_.evidence.clock_is_real() && steady_start_ns_ >= resident_.next_ns) {
+        resident_ = {os::resident_bytes(), steady_start_ns_ + GrowthWatch::SAMPLE_NS};
+    }
+    counts.resident_bytes = resident_.bytes;
     return counts;
 }
 

@@ -82,6 +82,10 @@ private:
     std::uint64_t steady_start_ns_ = 0;
     std::uint64_t own_work_ns_ = 0;
     std::uint64_t allocs_at_start_ = 0;
+    struct {
+        std::uint64_t bytes = 0;
+        std::uint64_t next_ns = 0; // when to read it again
+    } resident_;
 };
 
 } // namespace perfring::detail

@@ -64,6 +64,8 @@ public:
     /// next call goes on from there.
     bool capture(CaptureData& into, CaptureDetail detail,
                  std::uint64_t most_bytes = UINT64_MAX) const;
+    /// Reuses the memory of `into`. The heap must be counted.
+    void snapshot_heap(HeapSnapshot& into, std::uint64_t frame) const;
     /// The run's summary alone, once no more frames can come.
     [[nodiscard]] RunSummary final_summary() const;
 

@@ -183,6 +183,15 @@ void History::capture_hitches(CaptureData& into, CaptureStorage& storage) const 
     std::ranges::sort(into.hitches, {}, &Hitch::frame);
 }
 
+void History::snapshot_heap(HeapSnapshot& into, std::uint64_t frame) const {
+    const OwnAllocations own;
+    heap().snapshot(into, frame);
+    std::unique_lock lock(reader_mutex_);
+    const HeapEstimates estimates = watch_.heap_estimates();
+    lock.unlock();
+    estimates.add_to(into);
+}
+
 bool History::capture(CaptureData& into, CaptureDetail detail, std::uint64_t most_bytes) const {
     const OwnAllocations own;
     if (into.generation != shared_.generation() || into.detail != detail) {
@@ -226,7 +235,7 @@ bool History::capture(CaptureData& into, CaptureDetail detail, std::uint64_t mos
         make_exact(into.summary, into.frames, storage.scratch);
         into.heap_snapshots.resize(heap().counts() ? 1 : 0);
         for (HeapSnapshot& snapshot : into.heap_snapshots) {
-            heap().snapshot(snapshot, into.summary.frames);
+            snapshot_heap(snapshot, into.summary.frames);
         }
     }
 

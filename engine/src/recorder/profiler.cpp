@@ -84,9 +84,9 @@ void Profiler::capture(Capture& into, CaptureDetail detail) const {
 
 HeapSnapshot Profiler::heap_snapshot() const {
     HeapSnapshot snapshot;
-    const detail::Recorder* const recorder = recorder_of(*this);
+    detail::Recorder* const recorder = recorder_of(*this);
     if (recorder != nullptr && recorder->shared().heap.counts()) {
-        recorder->shared().heap.snapshot(snapshot, current_frame() - 1);
+        recorder->history().snapshot_heap(snapshot, current_frame() - 1);
     }
     return snapshot;
 }

@@ -1,5 +1,6 @@
 #include "recorder/recorder.hpp"
 
+#include "heap/site_sampling.hpp"
 #include "lanes/gpu_span_sink.hpp"
 #include "os/own_allocations.hpp"
 #include "recorder/callback_sink.hpp"
@@ -10,8 +11,7 @@ namespace perfring::detail {
 Recorder::Recorder(const Config& config, const Diagnostics& diagnostics,
                    std::unique_ptr<SharedState> shared)
     : diagnostics_(diagnostics), shared_(std::move(shared)), collector_(config, *shared_),
-      history_(config, *shared_, collector_, config.stacks ? start_stacks(config) : nullptr,
-               sinks_),
+      history_(config, *shared_, collector_, start_stacks(config), sinks_),
       meter_(config, *shared_, collector_, history_, diagnostics_),
       hangs_(from_ms(config.hang_ms), history_.stacks().source()) {
     shared_->evidence.wait_listener = history_.stacks().source();
@@ -25,7 +25,9 @@ Recorder::Recorder(const Config& config, const Diagnostics& diagnostics,
 
 std::shared_ptr<StackSource> Recorder::start_stacks(const Config& config) noexcept {
     std::shared_ptr<StackSource> source;
-    if (!os::try_allocating([&] { source = make_stack_source(config); })) {
+    if (!config.stacks) {
+        stop_site_sampling();
+    } else if (!os::try_allocating([&] { source = make_stack_source(config); })) {
         diagnostics_.say("no-stacks", "hitches get no stacks, since there is not enough memory");
     }
     return source;

@@ -7,7 +7,7 @@
 namespace perfring::detail {
 
 RunWatch::RunWatch(std::size_t max_paths, const HeapSource& heap, StackSource* stacks)
-    : heap_(heap), stacks_(stacks), heap_growth_(MAX_TAGS), spans_(max_paths) {}
+    : heap_(heap, stacks), stacks_(stacks), spans_(max_paths) {}
 
 void RunWatch::watch_pacing(const FrameRecord& frame, std::uint64_t gpu_ns,
                             bool expect_slow) noexcept {
@@ -20,26 +20,6 @@ void RunWatch::watch_pacing(const FrameRecord& frame, std::uint64_t gpu_ns,
     judder_.add(times.frame_ns, times.frame_ns, frame.animation_error_ns);
 }
 
-void RunWatch::sample_heap(std::uint64_t now_ns) noexcept {
-    if (!heap_.counts_tags() || now_ns < next_heap_sample_ns_) {
-        return;
-    }
-    next_heap_sample_ns_ = (now_ns / GrowthWatch::SAMPLE_NS + 1) * GrowthWatch::SAMPLE_NS;
-    for (TagId tag = 0, count = static_cast<TagId>(tag_count()); tag < count; ++tag) {
-        heap_growth_[tag].sample(now_ns, heap_.read_tag(tag).live_bytes);
-    }
-}
-
-template <class Take>
-void RunWatch::for_each_growing_tag(Take take) const {
-    for (TagId tag = 0; tag < std::min(heap_growth_.size(), tag_count()); ++tag) {
-        if (const auto rate = heap_growth_[tag].rate(); rate && tag != PERFRING_TAG) {
-            take(HeapGrowth{tag_at(tag).tag_class, tag_at(tag).name, rate->bytes_per_second,
-                            rate->over_ns});
-        }
-    }
-}
-
 void RunWatch::update_trends(std::span<const PathInfo> paths) noexcept {
     if (stacks_ != nullptr) {
         stacks_->update_trends(function_trends_);
@@ -49,7 +29,11 @@ void RunWatch::update_trends(std::span<const PathInfo> paths) noexcept {
         return;
     }
     FixedList<HeapGrowth, 32> growing;
-    for_each_growing_tag([&](const HeapGrowth& growth) { growing.add(growth); });
+    for (TagId tag = 0; tag < tag_count(); ++tag) {
+        if (const std::optional<HeapGrowth> growth = heap_.growth_of(tag)) {
+            growing.add(*growth);
+        }
+    }
     std::ranges::sort(growing.items(), std::greater{}, &HeapGrowth::bytes_per_second);
     bool has_changed = trends.items().size() != trends_.items().size();
     for (Trend& trend : trends.items()) {
@@ -69,7 +53,7 @@ void RunWatch::update_trends(std::span<const PathInfo> paths) noexcept {
 }
 
 void RunWatch::add(const FrameRecord& frame, std::span<const PathInfo> paths) noexcept {
-    sample_heap(frame.start_ns + frame.times.frame_ns);
+    heap_.add(frame);
     if (spans_.add(frame, paths)) {
         update_trends(paths);
     }
@@ -81,9 +65,7 @@ void RunWatch::write_pacing(RunSummary& summary) const noexcept {
 }
 
 void RunWatch::write_growth_and_trends(RunSummary& summary) const {
-    summary.heap_growth.clear();
-    for_each_growing_tag([&](const HeapGrowth& growth) { summary.heap_growth.push_back(growth); });
-    std::ranges::sort(summary.heap_growth, std::greater{}, &HeapGrowth::bytes_per_second);
+    heap_.write_growth(summary);
     summary.trends.assign(trends().begin(), trends().end());
     if (stacks_ != nullptr) {
         stacks_->update_function_times(summary.functions);

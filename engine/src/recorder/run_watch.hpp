@@ -4,11 +4,8 @@
 #include "analysis/judder_watch.hpp"
 #include "analysis/trends.hpp"
 #include "base/ids.hpp"
-#include "heap/growth.hpp"
-#include "heap/heap_source.hpp"
+#include "recorder/heap_watch.hpp"
 #include "recorder/stack_source.hpp"
-
-#include <vector>
 
 namespace perfring::detail {
 
@@ -24,6 +21,7 @@ public:
     /// After it has been judged.
     void add(const FrameRecord& frame, std::span<const PathInfo> paths) noexcept;
 
+    [[nodiscard]] const HeapEstimates& heap_estimates() const noexcept { return heap_.estimates(); }
     /// BeatWatch::longest_ns()
     [[nodiscard]] std::uint64_t beat_ns() const noexcept { return beat_.longest_ns(); }
     [[nodiscard]] std::span<const Trend> trends() const noexcept { return trends_.items(); }
@@ -34,16 +32,10 @@ public:
     void write_growth_and_trends(RunSummary& summary) const;
 
 private:
-    void sample_heap(std::uint64_t now_ns) noexcept;
-    /// Calls `take` with the HeapGrowth of each tag that is growing.
-    template <class Take>
-    void for_each_growing_tag(Take take) const;
     void update_trends(std::span<const PathInfo> paths) noexcept;
 
-    const HeapSource& heap_;
+    HeapWatch heap_;
     StackSource* stacks_;
-    std::vector<GrowthWatch> heap_growth_; // by tag
-    std::uint64_t next_heap_sample_ns_ = 0;
     BeatWatch beat_;
     JudderWatch judder_;
     SpanTrends spans_;

@@ -5,6 +5,7 @@
 #include "analysis/stack_question.hpp"
 #include "analysis/trends.hpp"
 #include "base/diagnostics.hpp"
+#include "heap/site_list.hpp"
 #include "lanes/wait_listener.hpp"
 #include "model/function_profile.hpp"
 
@@ -55,6 +56,8 @@ public:
     virtual void update_trends(Trends& /*trends*/) noexcept {}
     /// Any thread. Likewise for RunSummary::functions.
     virtual void update_function_times(std::vector<FunctionTime>& /*times*/) {}
+    /// Likewise for the allocation sites, which are first read soon after the first frame.
+    virtual void update_sites(std::shared_ptr<const SiteList>& /*sites*/) noexcept {}
     /// Any thread, and it may take seconds. Gives each thread its stack, and adds those that are
     /// blocked in the game's code and have no spans.
     virtual void add_stacks(Hang& hang) = 0;

@@ -217,7 +217,9 @@ void TraceSink::frame_added() noexcept {
 
 void TraceSink::read_heap(std::uint64_t frame) noexcept {
     const HeapSource& heap = history_.heap();
-    const bool is_due = frame == 1 || frame % SNAPSHOT_FRAMES == 0;
+    // The first sites get a snapshot of their own, for later ones to be compared with.
+    const bool has_first_sites = history_.watch().heap_estimates().sites && !has_sent_sites_;
+    const bool is_due = frame == 1 || frame % SNAPSHOT_FRAMES == 0 || has_first_sites;
     // Very many tags are read less often, so the last snapshot may be up to 16 frames old.
     if (!heap.counts() || (!is_due && frame % (1 + heap.readable_tags() / 128) != 0)) {
         return;
@@ -231,8 +233,19 @@ void TraceSink::read_heap(std::uint64_t frame) noexcept {
 }
 
 void TraceSink::send_heap() noexcept {
+    const auto& [resident_bytes, sites] = history_.watch().heap_estimates();
+    HeapMessage message = heap_;
+    message.resident_bytes = resident_bytes;
+    if (sites) {
+        message.sites_frame = sites->frame;
+        message.sites = sites->sites;
+        has_sent_sites_ = true;
+    }
+    heap_sent_frame_ = heap_.frame;
     const bool sent = push([&](Packer& packer) {
-        return HeapMessage{heap_.frame, heap_.whole, packer.put(heap_.tags)};
+        message.tags = packer.put(message.tags);
+        message.sites = packer.put(message.sites);
+        return message;
     });
     records_lost_ += sent ? 0U : 1U;
 }
@@ -261,7 +274,7 @@ void TraceSink::finish(bool is_orderly) noexcept {
         const OwnAllocations own;
         had_memory = os::try_allocating([&] { stream_->set_summary(history_.final_summary()); });
         const std::scoped_lock lock(history_.mutex());
-        if (heap_.frame > 1 && heap_.frame % SNAPSHOT_FRAMES != 0) {
+        if (heap_.frame != heap_sent_frame_) {
             send_heap();
         }
     }

@@ -81,6 +81,8 @@ private:
     /// The heap is read as frames end. By the time that the Profiler ends, the game has freed it.
     std::vector<MemoryReading> tags_;
     HeapMessage heap_{};
+    std::uint64_t heap_sent_frame_ = 0;
+    bool has_sent_sites_ = false;
     std::uint64_t longest_wait_ns_ = TraceStream::LONGEST_WAIT_NS;
     SentNames sent_names_{};
     Revision sent_trends_{};

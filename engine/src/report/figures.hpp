@@ -88,7 +88,7 @@ FrameComparison compare_with_typical(const Capture& capture, const FrameRecord& 
 /// It does not count the spans that the ring drops from old frames, since that is normal.
 constexpr std::uint64_t total_lost(const Losses& lost) noexcept {
     return lost.spans + lost.values + lost.names + lost.clock_faults + lost.misuses +
-           lost.trace_records + lost.stacks + lost.heap_blocks;
+           lost.trace_records + lost.stacks + lost.heap_blocks + lost.site_samples;
 }
 
 /// The frames numbered from `first` to `last`, as far as `frames` has them.

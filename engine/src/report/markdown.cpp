@@ -1,6 +1,7 @@
 // The few lines that go into a bug report's text.
 #include <perfring/report.hpp>
 
+#include "report/games_heap.hpp"
 #include "report/headline.hpp"
 #include "report/markup.hpp"
 #include "report/notes.hpp"
@@ -32,10 +33,8 @@ std::string markdown_of(const Capture& capture) {
                 (hitch->advice.empty() ? "" : ". " + advice_text(hitch->advice)) + "\n";
         text += "  - " + markdown_text(hitch->text) + "\n";
     }
-    if (!run.heap_growth.empty()) {
-        Line leak;
-        write_growth(leak, run.heap_growth.front());
-        text += "- Possible leak: " + markdown_text(leak) + "\n";
+    if (const std::vector<std::string> leaks = leak_lines(run); !leaks.empty()) {
+        text += "- " + markdown_text(leaks.front()) + "\n";
     }
     for (const std::string& note : capture.details().notes) {
         text += note_markdown(note);

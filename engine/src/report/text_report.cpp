@@ -1,6 +1,5 @@
 #include "report/text_report.hpp"
 
-#include "base/tags.hpp"
 #include "report/figures.hpp"
 #include "report/games_heap.hpp"
 #include "report/headline.hpp"
@@ -88,9 +87,8 @@ std::string heap_section(const Capture& capture) {
         text << "\nHeap at frame " << last.frame << ": " << Bytes{games_heap(last).live_bytes}
              << "\n  " << own_memory_text(last) << '\n';
     }
-    for (const HeapGrowth& growth : capture.summary().heap_growth) {
-        write_growth(text << "  Possible leak: ", growth);
-        text << '\n';
+    for (const std::string& line : leak_lines(capture.summary())) {
+        text << "  " << line << '\n';
     }
     return text.c_str();
 }
@@ -121,30 +119,6 @@ std::string text_report(const Capture& capture) {
                      "; the trace's summary says what.\n");
     }
     return text;
-}
-
-std::string heap_report(const HeapSnapshot& from, const HeapSnapshot& to) {
-    const HeapSnapshot games = games_heap(to);
-    TextTable held("rrrrll", {"live", "blocks", "peak", "allocations", "class", "tag"});
-    for (const TagRow& row : games.tags) {
-        held.add(Word(Bytes{row.live_bytes}), Word(Grouped{row.live_blocks}),
-                 Word(Bytes{row.peak_bytes}), Word(Grouped{row.allocs}), class_name(row.tag_class),
-                 Line(Printable{row.name}));
-    }
-    std::string text = join_text("At frame ", to.frame, ": ", Bytes{games.live_bytes}, '\n') +
-                       held.text() + own_memory_text(to) + '\n';
-    if (from.frame == to.frame) {
-        return text;
-    }
-    const HeapDiff diff = games_heap(from).diff(games);
-    TextTable changed("rrll", {"change", "blocks", "class", "tag"});
-    for (const TagDelta& delta : diff.tags) {
-        changed.add(Word(ByteChange{delta.bytes}),
-                    Word(Fixed{static_cast<double>(delta.blocks), 0, true}),
-                    class_name(delta.tag_class), Line(Printable{delta.name}));
-    }
-    text += Line("\nSince frame ", from.frame, ": ", ByteChange{diff.bytes}, '\n');
-    return text + changed.text_under("");
 }
 
 } // namespace perfring::detail

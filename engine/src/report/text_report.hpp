@@ -10,8 +10,6 @@ namespace perfring::detail {
 
 /// One run: how bad it was, when and why, and then the detail.
 std::string text_report(const Capture& capture);
-/// What held the heap at `to`, and what changed since `from`.
-std::string heap_report(const HeapSnapshot& from, const HeapSnapshot& to);
 
 /// Printable lines: where each thread other than the frame thread was stopped.
 [[nodiscard]] std::string other_threads_text(const Hang& hang);

@@ -2,6 +2,7 @@
 
 #include "analysis/hitch_groups.hpp"
 #include "analysis/mechanism.hpp"
+#include "analysis/stack_text.hpp"
 #include "base/arithmetic.hpp"
 #include "base/tags.hpp"
 
@@ -102,6 +103,9 @@ void write_place(TextWriter& out, const Hitch& hitch) noexcept {
     if (!hitch.file.empty()) {
         next() << Printable{hitch.file} << ':' << hitch.line;
     }
+    if (hitch.site && hitch.site->function != hitch.function) {
+        next() << "allocated in " << site_text(*hitch.site).view();
+    }
     if (hitch.culprit && !hitch.culprit->file.empty()) {
         next() << "other thread at " << Printable{hitch.culprit->file} << ':'
                << hitch.culprit->line;
@@ -149,6 +153,9 @@ void write_growth(TextWriter& out, const HeapGrowth& growth) noexcept {
     out << class_name(growth.tag_class) << " \"" << Printable{growth.name} << "\" is growing by "
         << Bytes{static_cast<std::uint64_t>(growth.bytes_per_second)} << " a second, over the last "
         << duration_text(growth.over_ns);
+    if (growth.site) {
+        out << ", mostly in " << site_text(*growth.site).view();
+    }
 }
 
 void write_activity(TextWriter& out, const Hitch& hitch) noexcept {

@@ -97,13 +97,6 @@ bool is_mostly_blocked(std::span<const Sample> samples) noexcept {
     return blocked_ns > running_ns;
 }
 
-bool is_in_suspect(const StackQuestion& question, const Sample& sample) noexcept {
-    const std::uint64_t ns = excess(sample.at_ns, sample.frame_start_ns);
-    return std::ranges::any_of(
-        std::span(question.stretches).first(question.stretch_count),
-        [&](const Stretch& stretch) { return stretch.start_ns <= ns && ns < stretch.end_ns; });
-}
-
 /// What the function was doing in over half of its time, if two samples or more show that.
 Mechanism mechanism_under(const Location& function, std::span<const WeightedSample> samples) {
     struct Votes {
@@ -213,7 +206,8 @@ HitchExplainer::Explanation HitchExplainer::explain(const StackQuestion& questio
     for (const Sample& sample : hitch.samples) {
         if (sample.is_frame_thread) {
             // The typical profile has no blocked time, so a block outside the suspect is left out.
-            const bool is_inside = is_in_suspect(question, sample);
+            const bool is_inside =
+                question.is_in_suspect(excess(sample.at_ns, sample.frame_start_ns));
             const bool counts = focus.takes(sample) && (is_inside || !sample.was_blocked());
             own.samples.push_back(sample.flattened(counts));
             own.samples.back().is_in_suspect = is_inside;

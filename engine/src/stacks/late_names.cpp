@@ -6,10 +6,12 @@
 #include "analysis/sentence.hpp"
 #include "analysis/stack_text.hpp"
 #include "base/arithmetic.hpp"
+#include "base/site_key.hpp"
 #include "model/capture_data.hpp"
 #include "model/path_text.hpp"
 #include "stacks/blamed_calls.hpp"
 #include "stacks/named_stack.hpp"
+#include "stacks/site_names.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -42,17 +44,43 @@ Mechanism mechanism_below(std::span<const StackNode> nodes, const StackNode& fun
     return mechanism_in(calls);
 }
 
+/// Several addresses may turn out to be one line.
+void merge_same_sites(std::vector<SiteRow>& rows) {
+    std::vector<SiteRow> merged;
+    std::map<SiteKey, std::size_t> places;
+    for (const SiteRow& row : rows) {
+        const auto [place, is_new] = places.try_emplace(site_key(row), merged.size());
+        if (is_new) {
+            merged.push_back(row);
+            continue;
+        }
+        SiteRow& sum = merged[place->second];
+        sum.live_bytes += row.live_bytes;
+        sum.live_error_bytes = std::max(sum.live_error_bytes, row.live_error_bytes);
+        sum.live_blocks += row.live_blocks;
+        sum.allocs += row.allocs;
+        sum.allocs_per_frame += row.allocs_per_frame;
+    }
+    std::ranges::stable_sort(merged, std::greater{}, &SiteRow::live_bytes);
+    rows = std::move(merged);
+}
+
 class LateNamer {
 public:
     LateNamer(CaptureData& run, SymbolArchive& archive);
 
     void name_hitches();
     void name_hang();
+    void name_sites();
 
 private:
     [[nodiscard]] std::string_view keep(std::string_view text) {
         return storage_->texts.emplace_back(text);
     }
+    /// What is at a place that is known as "game+0x4a3c1", or null.
+    [[nodiscard]] Locations locations_named(std::string_view function);
+    /// Any site but one that is known in that way is returned as it is.
+    [[nodiscard]] AllocationSite name_site(const AllocationSite& site);
     /// The name for a function that is known as "game+0x4a3c1". Any other is returned as it is.
     [[nodiscard]] std::string_view name_function(std::string_view function);
     void choose_function(Hitch& hitch, const StackNode& function, const NamedStack& stack);
@@ -76,21 +104,53 @@ LateNamer::LateNamer(CaptureData& run, SymbolArchive& archive)
             }
         }
     }
+    if (const RunDetails& details = run.details; !details.build_id.empty()) {
+        modules_.try_emplace(details.program,
+                             StackNode{.module = details.program, .build_id = details.build_id});
+    }
 }
 
-std::string_view LateNamer::name_function(std::string_view function) {
+Locations LateNamer::locations_named(std::string_view function) {
     const std::size_t plus = function.rfind("+0x");
     const auto module = modules_.find(function.substr(0, plus));
     if (plus == std::string_view::npos || module == modules_.end()) {
-        return function;
+        return nullptr;
     }
     StackNode start = module->second;
     const std::string_view digits = function.substr(plus + 3);
     std::from_chars(digits.data(), digits.data() + digits.size(), start.offset, 16);
     const Locations found = archive_.locations_of(start);
-    return found != nullptr && !found->front().node.function.empty()
-               ? keep(node_name(found->front().node))
-               : function;
+    return found != nullptr && !found->front().node.function.empty() ? found : nullptr;
+}
+
+std::string_view LateNamer::name_function(std::string_view function) {
+    const Locations found = locations_named(function);
+    return found != nullptr ? keep(node_name(found->front().node)) : function;
+}
+
+AllocationSite LateNamer::name_site(const AllocationSite& site) {
+    const Locations found = locations_named(site.function);
+    if (found == nullptr) {
+        return site;
+    }
+    // Its callers were not kept, so a library's function that was not inlined has to do.
+    const std::size_t index = find_site(*found);
+    return site_at((*found)[index != found->size() ? index : 0].node);
+}
+
+void LateNamer::name_sites() {
+    for (HeapGrowth& growth : run_.summary.heap_growth) {
+        growth.site = growth.site ? std::optional(name_site(*growth.site)) : std::nullopt;
+    }
+    for (HeapSnapshot& snapshot : run_.heap_snapshots) {
+        for (SiteRow& row : snapshot.sites) {
+            const AllocationSite site = name_site({row.function, row.file, row.line});
+            row.function = std::string(site.function);
+            row.file = std::string(site.file);
+            row.line = site.line;
+        }
+        merge_same_sites(snapshot.sites);
+    }
 }
 
 void LateNamer::choose_function(Hitch& hitch, const StackNode& function, const NamedStack& stack) {
@@ -112,6 +172,7 @@ void LateNamer::choose_function(Hitch& hitch, const StackNode& function, const N
 }
 
 void LateNamer::name_hitch(Hitch& hitch) {
+    hitch.site = hitch.site ? std::optional(name_site(*hitch.site)) : std::nullopt;
     if (hitch.culprit) {
         hitch.culprit->function = name_function(hitch.culprit->function);
     }
@@ -192,6 +253,7 @@ void add_late_names(Capture& capture, SymbolArchive& archive) {
     LateNamer namer(data_of(capture), archive);
     namer.name_hitches();
     namer.name_hang();
+    namer.name_sites();
 }
 
 } // namespace perfring::detail::stacks

@@ -11,7 +11,7 @@
 namespace perfring::detail::stacks {
 
 std::string_view keep_stack_name(std::string_view name, StackNames pool) {
-    static constexpr std::array<std::size_t, 2> LIMITS = {16'384, 4'096};
+    static constexpr std::array<std::size_t, 3> LIMITS = {16'384, 4'096, 16'384};
     struct Pools {
         std::mutex mutex;
         std::array<std::set<std::string, std::less<>>, LIMITS.size()> names;

@@ -10,9 +10,9 @@ namespace perfring::detail::stacks {
 /// return type, parameters, template arguments or compiler's suffix.
 [[nodiscard]] std::string short_function_name(std::string_view name);
 
-/// Each pool has a limit of its own, so that a flood of files, threads or processes cannot crowd
-/// out functions.
-enum class StackNames : std::uint8_t { code, files };
+/// Each pool has a limit of its own, so that a flood of files, threads, processes or a stripped
+/// game's allocation sites cannot crowd out functions.
+enum class StackNames : std::uint8_t { code, files, sites };
 
 /// Any thread. Returns a copy that lasts as long as the program, or "(overflow)" past the limit.
 [[nodiscard]] std::string_view keep_stack_name(std::string_view name,

@@ -41,6 +41,7 @@ public:
     [[nodiscard]] Sample resolve(const Snapshot& snapshot);
     /// The stack of one snapshot, which is not kept.
     [[nodiscard]] MergedStack stack_of(const Snapshot& snapshot);
+    [[nodiscard]] Unwinder& unwinder() noexcept { return *unwinder_; }
 
 private:
     [[nodiscard]] TypicalProfile typical_profile(const StackQuestion& question,

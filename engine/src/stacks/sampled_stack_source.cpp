@@ -2,6 +2,8 @@
 
 #include <perfring/span.hpp>
 
+#include "heap/ledger.hpp"
+#include "os/call_walk.hpp"
 #include "os/counter.hpp"
 #include "os/own_allocations.hpp"
 #include "os/system.hpp"
@@ -52,6 +54,7 @@ void SampledStackSource::watch(const Frame& frame) noexcept {
     }
     starts_ns_[frame.number % starts_ns_.size()] = frame.start_ns;
     profile_.begin_frame(frame.number, frame.start_ns);
+    sites_.begin_frame(frame.number);
     section_.store(frame.section, std::memory_order_relaxed);
     recorder_->follow(frame.start_ns, frame.start_ns + frame.late_ns);
     watcher_.watch(frame);
@@ -210,6 +213,9 @@ void SampledStackSource::answer(const Question& asked, os::Worker::Control& cont
         samples.period_ns = recorder_->period_ns();
         samples.throttled_ns = throttle_->throttled_ns(start_ns, start_ns + question.frame_ns);
         found = explainer_.explain(question, samples);
+        if (question.cause == Cause::allocation) {
+            found.answer.site = sites_.site_of_burst(question, start_ns);
+        }
     };
     const bool had_memory = start_ns == 0 || os::try_allocating(explain);
     lost_ += had_memory ? 0 : 1;
@@ -243,6 +249,8 @@ void SampledStackSource::run_resolver(os::Worker::Control& control) noexcept {
         }
         is_hurried_.exchange(false) ? store_queued_snapshots() : drop_old_snapshots();
         publish_functions();
+        static_cast<void>(os::try_allocating(
+            [&] { sites_.work([this] { return questions_.size() != 0 || stopping_.load(); }); }));
         resolver_cpu_ns_.store(os::thread_cpu_ns().value_or(0));
     }
 }
@@ -287,6 +295,9 @@ void SampledStackSource::add_stacks(Hang& hang) {
 void SampledStackSource::report(Diagnostics& diagnostics) noexcept {
     if (failure_ != nullptr) {
         diagnostics.say("no-stacks", "hitches get no stacks, since ", failure_);
+    }
+    if (!os::can_find_code() && ledger_is_in_use()) {
+        diagnostics.say("no-sites", "allocations get no sites, since that needs glibc 2.35");
     }
     sampler_->report(diagnostics);
     recorder_->report(diagnostics);

@@ -5,6 +5,7 @@
 #include "stacks/hitch_explainer.hpp"
 #include "stacks/profile_builder.hpp"
 #include "stacks/sample_store.hpp"
+#include "stacks/site_publisher.hpp"
 #include "stacks/throttle_meter.hpp"
 
 #include <mutex>
@@ -43,6 +44,9 @@ public:
     void update_profile(std::shared_ptr<const FunctionProfile>& profile) noexcept override;
     void update_trends(Trends& trends) noexcept override;
     void update_function_times(std::vector<FunctionTime>& times) override;
+    void update_sites(std::shared_ptr<const SiteList>& sites) noexcept override {
+        sites_.update(sites);
+    }
     void add_stacks(Hang& hang) override;
 
     /// Of the frame thread, running or blocked.
@@ -83,6 +87,7 @@ private:
 
     std::mutex mutex_; // guards what add_stacks() shares with the resolver thread
     SampleStore store_;
+    SitePublisher sites_{store_.unwinder()};
     ProfileBuilder profile_;
     FunctionWatch functions_;
     std::uint64_t functions_published_ns_ = 0;

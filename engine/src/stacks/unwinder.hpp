@@ -22,6 +22,8 @@ public:
     /// An address inside each function, innermost first, as far as it can get. There is at least
     /// one. Their modules last until the next call.
     [[nodiscard]] virtual std::vector<CodeAddress> unwind(const Snapshot& snapshot) = 0;
+    /// The module of an address that was in use at `at_ns`, on the steady clock. It lasts likewise.
+    [[nodiscard]] virtual CodeAddress locate(std::uint64_t address, std::uint64_t at_ns) = 0;
 };
 
 } // namespace perfring::detail::stacks

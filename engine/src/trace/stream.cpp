@@ -20,6 +20,8 @@ constexpr std::size_t WRITE_BYTES = 65'536;
 HeapSnapshot snapshot_of(const HeapMessage& message) {
     HeapSnapshot snapshot;
     fill_snapshot(snapshot, message.frame, message.whole, message.tags);
+    fill_sites(snapshot, message.sites_frame, message.sites);
+    snapshot.resident_bytes = message.resident_bytes;
     return snapshot;
 }
 

@@ -3,6 +3,7 @@
 #include <perfring/memory_scopes.hpp>
 
 #include "base/arithmetic.hpp"
+#include "heap/site_list.hpp"
 #include "os/worker.hpp"
 #include "trace/lines.hpp"
 #include "trace/message_queue.hpp"
@@ -44,6 +45,9 @@ struct HeapMessage {
     std::uint64_t frame;
     MemoryReading whole;
     std::span<const MemoryReading> tags; ///< by TagId
+    std::uint64_t resident_bytes = 0;
+    std::uint64_t sites_frame = 0;
+    std::span<const SiteReading> sites{};
 };
 struct HitchMessage {
     Hitch hitch;

@@ -71,22 +71,7 @@ private:
     OVERHEAD_SPANS(PERFRING_SPAN, SPANS)
 }
 
-/// Blocks of 16 to 512 bytes, of which 64 are live at a time.
-template <class Allocate, class Release>
-[[gnu::noinline]] void churn(Allocate allocate, Release release) {
-    std::array<void*, 64> blocks{};
-    for (std::size_t index = 0; index < 20'000; ++index) {
-        void*& block = blocks[index % blocks.size()];
-        release(block);
-        block = allocate(16 + index * 211 % 497);
-        asm volatile("" : : "r"(block));
-    }
-    for (void* const block : blocks) {
-        release(block);
-    }
-}
-
-/// The same sizes, of which 250,000 are live at a time. They are replaced in no order, so that few
+/// churn()'s sizes, of which 250,000 are live at a time. They are replaced in no order, so that few
 /// are in any cache.
 template <class Allocate, class Release>
 class LargeHeap {

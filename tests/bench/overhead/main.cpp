@@ -14,6 +14,7 @@ int main(int count, char** arguments) {
         for (const auto& [name, measure] :
              {std::pair<std::string_view, void (*)()>{"spans", measure_spans},
               {"allocations", measure_allocations},
+              {"sites", measure_sites},
               {"stats", measure_stats},
               {"frame", measure_frame},
               {"views", measure_views},

@@ -5,6 +5,7 @@ namespace overhead {
 
 void measure_spans();
 void measure_allocations();
+void measure_sites();
 void measure_stats();
 void measure_frame();
 void measure_views();

@@ -1,6 +1,7 @@
 // The work that perfring and its peers are all given, and the clocks that time it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstdio>
 #include <ctime>
@@ -47,6 +48,21 @@ inline std::vector<std::int64_t> latencies_ns() {
         ns = static_cast<std::int64_t>(state >> 44U) + 1;
     }
     return times;
+}
+
+/// Blocks of 16 to 512 bytes, of which 64 are live at a time.
+template <class Allocate, class Release>
+[[gnu::noinline]] void churn(Allocate allocate, Release release) {
+    std::array<void*, 64> blocks{};
+    for (std::size_t index = 0; index < 20'000; ++index) {
+        void*& block = blocks[index % blocks.size()];
+        release(block);
+        block = allocate(16 + index * 211 % 497);
+        asm volatile("" : : "r"(block));
+    }
+    for (void* const block : blocks) {
+        release(block);
+    }
 }
 
 /// A Helper's side: for each letter that comes in, a figure goes out.

@@ -162,9 +162,9 @@ TEST_CASE("a block that another module freed is counted as freed once its addres
     // The table never touches a block, so any address will do, aligned or not.
     alignas(16) static std::array<char, 32> memory;
     Rig rig;
-    span("lost", [&] { detail::register_block(&memory[3], size); });
+    span("lost", [&] { detail::register_block(&memory[3], size, nullptr); });
     CHECK(row_of(rig, "lost").live_bytes == size);
-    span("next", [&] { detail::register_block(&memory[3], 7); });
+    span("next", [&] { detail::register_block(&memory[3], 7, nullptr); });
     CHECK(row_of(rig, "lost").live_blocks == 0);
     detail::unregister_block(memory.data());
     CHECK(row_of(rig, "next").live_bytes == 7);

@@ -8,7 +8,7 @@ add_custom_command(TARGET stacks_plug_in POST_BUILD
 
 add_cases(stacks_tests stacks
     explain_test.cpp late_names_test.cpp mechanism_test.cpp merge_test.cpp profile_test.cpp
-    sampling_test.cpp text_test.cpp trend_test.cpp)
+    sampling_test.cpp sites_test.cpp text_test.cpp trend_test.cpp)
 target_link_libraries(stacks_tests PRIVATE perfring::stacks perfring_libdw ${CMAKE_DL_LIBS})
 target_compile_options(stacks_tests PRIVATE -g1)
 target_compile_definitions(stacks_tests PRIVATE STACKS_PLUG_IN="${plug_in}")

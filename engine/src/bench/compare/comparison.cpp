@@ -83,6 +83,8 @@ Comparison::Comparison(const Sides& sides, const std::optional<RunMetric>& metri
       functions(largest_changes(sides, &RunDigest::function_ms, 0.05)),
       tag_bytes(largest_changes(sides, &RunDigest::tag_bytes, 1024)),
       tag_allocs(largest_changes(sides, &RunDigest::tag_allocs, 0.5)),
+      site_bytes(largest_changes(sides, &RunDigest::site_bytes, 16'384)),
+      site_allocs(largest_changes(sides, &RunDigest::site_allocs, 0.5)),
       hitches(changes_of(sides, &RunDigest::hitches)), warnings(warnings_of(sides)) {
     const double chance = FALSE_VERDICT_CHANCE / (judges_both ? 2 : 1);
     chosen = compare_metric(sides, metric.value_or(RunMetric{}), horizons, chance);

@@ -33,6 +33,8 @@ struct Comparison {
     std::vector<NamedChange> functions;
     std::vector<NamedChange> tag_bytes;
     std::vector<NamedChange> tag_allocs;
+    std::vector<NamedChange> site_bytes;
+    std::vector<NamedChange> site_allocs;
     std::vector<NamedChange> hitches; ///< the counts of the spans that hitch on only one side
     std::vector<std::string> warnings;
 

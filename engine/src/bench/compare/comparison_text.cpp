@@ -113,7 +113,11 @@ std::string comparison_text(const Comparison& comparison) {
            changes_text("Heap tags that moved most, in live bytes at the end", comparison.tag_bytes,
                         as_bytes) +
            changes_text("Heap tags that moved most, in allocations a frame", comparison.tag_allocs,
-                        as_fixed<1>);
+                        as_fixed<1>) +
+           changes_text("Allocation sites that moved most, in estimated live bytes at the end",
+                        comparison.site_bytes, as_bytes) +
+           changes_text("Allocation sites that moved most, in estimated allocations a frame",
+                        comparison.site_allocs, as_fixed<1>);
 }
 
 std::string comparison_json(const Comparison& comparison) {
@@ -129,8 +133,9 @@ std::string comparison_json(const Comparison& comparison) {
     for (const auto& [key, changes] :
          {std::pair("spans", &comparison.spans), std::pair("tag_bytes", &comparison.tag_bytes),
           std::pair("tag_allocs", &comparison.tag_allocs),
-          std::pair("hitches", &comparison.hitches),
-          std::pair("functions", &comparison.functions)}) {
+          std::pair("hitches", &comparison.hitches), std::pair("functions", &comparison.functions),
+          std::pair("site_bytes", &comparison.site_bytes),
+          std::pair("site_allocs", &comparison.site_allocs)}) {
         json.list(key, *changes, [&](const NamedChange& named) {
             write_named(json, named);
             json.close('}');

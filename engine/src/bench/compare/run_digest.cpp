@@ -5,6 +5,7 @@
 #include "base/tags.hpp"
 #include "model/hitch_record.hpp"
 #include "report/figures.hpp"
+#include "report/heap_report.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -79,6 +80,17 @@ void RunDigest::add_heap(const Capture& capture) {
                 static_cast<double>(row.allocs) /
                 static_cast<double>(std::max<std::uint64_t>(snapshots.back().frame, 1));
         }
+    }
+    for (const SiteFigures& site :
+         has_heap ? HeapStretch(capture).sites() : std::vector<SiteFigures>()) {
+        // A line moves with every edit above it, so sites go by their functions.
+        const std::string name =
+            site.row.function +
+            (site.row.tag_class == TagClass::other && site.row.tag == tag_at(DRIVER_TAG).name
+                 ? " (driver)"
+                 : "");
+        site_bytes[name] += static_cast<double>(site.row.live_bytes);
+        site_allocs[name] += site.row.allocs_per_frame;
     }
 }
 

@@ -38,7 +38,9 @@ struct RunDigest {
     ByName function_ms{}; ///< likewise
     ByName tag_bytes{};   ///< live at the end
     ByName tag_allocs{};  ///< per frame
-    ByName hitches{};     ///< how many each span had
+    ByName site_bytes{};  ///< these two are estimates
+    ByName site_allocs{};
+    ByName hitches{}; ///< how many each span had
     /// The groups of hitches, and the same with each span's groups taken as one.
     std::vector<SuspectTotal> groups{};
     std::vector<SuspectTotal> span_groups{};

@@ -1,4 +1,5 @@
 #include "os/system.hpp"
+#include "os/allocator.hpp"
 #include "os/counter.hpp"
 #include "os/memory.hpp"
 #include "os/threads.hpp"
@@ -39,6 +40,22 @@ std::optional<std::uint64_t> queue_time(std::string_view schedstat) noexcept {
 }
 
 } // namespace
+
+#if defined(__GLIBC__)
+inline namespace process_wide {
+constinit Allocator allocator = {std::malloc, std::calloc, std::realloc, std::free,
+                                 ::posix_memalign};
+}
+#endif
+
+std::uint64_t resident_bytes() noexcept {
+    // It has the pages that are mapped, and then those of them that are resident.
+    FileText text{};
+    const std::string_view statm = read_start({"/proc/self/statm", OwnedFile::Mode::read}, text);
+    std::uint64_t pages = 0;
+    std::from_chars(statm.data() + (statm.find(' ') + 1), statm.data() + statm.size(), pages);
+    return pages * static_cast<std::uint64_t>(getpagesize());
+}
 
 bool counter_is_trustworthy() noexcept {
     // The kernel tests the counter across cores, and stops using one that fails.

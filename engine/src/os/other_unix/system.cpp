@@ -34,6 +34,10 @@ std::optional<std::size_t> threads_that_outlived_main() noexcept {
 
 void lower_thread_priority() noexcept {}
 
+std::uint64_t resident_bytes() noexcept {
+    return 0;
+}
+
 int bind_pages(void*, std::size_t, int) noexcept {
     return ENOSYS;
 }

@@ -174,6 +174,14 @@ int lock_pages(void* pages, std::size_t bytes) noexcept {
     return VirtualLock(pages, bytes) != 0 ? 0 : ENOMEM;
 }
 
+std::uint64_t resident_bytes() noexcept {
+    PROCESS_MEMORY_COUNTERS counters{};
+    // Under this name it is in kernel32, so a game has nothing more to link.
+    return K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters) != 0
+               ? counters.WorkingSetSize
+               : 0;
+}
+
 int bind_pages(void*, std::size_t, int) noexcept {
     return ENOSYS;
 }

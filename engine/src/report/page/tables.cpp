@@ -4,6 +4,7 @@
 #include "base/tags.hpp"
 #include "report/figures.hpp"
 #include "report/games_heap.hpp"
+#include "report/heap_report.hpp"
 #include "report/smoothness.hpp"
 
 #include <algorithm>
@@ -80,10 +81,8 @@ ReportTable heap_table(const Capture& capture) {
     const bool has_two = first.frame != last.frame;
     ReportTable table{join_text("Heap at frame ", last.frame, ": ", Bytes{last.live_bytes}),
                       {"tag", "class", "live", "blocks", "peak", "allocations", "change"}};
-    for (const HeapGrowth& growth : capture.summary().heap_growth) {
-        Line note("Possible leak: ");
-        write_growth(note, growth);
-        table.notes.emplace_back(note << '.');
+    for (const std::string& line : leak_lines(capture.summary())) {
+        table.notes.push_back(line + '.');
     }
     if (has_two || table.notes.empty()) {
         table.notes.push_back(has_two ? growth_note(first, diff)
@@ -133,6 +132,7 @@ std::vector<ReportTable> run_tables(const Capture& capture) {
                                        spans_table(capture)};
     if (!capture.heap_snapshots().empty()) {
         tables.push_back(heap_table(capture));
+        tables.push_back(sites_table(HeapStretch(capture)));
     }
     return tables;
 }

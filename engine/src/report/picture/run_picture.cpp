@@ -1,4 +1,5 @@
 #include "report/picture/run_picture.hpp"
+#include "report/games_heap.hpp"
 
 #include "base/arithmetic.hpp"
 #include "report/graph_bars.hpp"
@@ -179,8 +180,8 @@ std::string footnote(const PictureSubject& subject, float columns) {
     if (const std::uint64_t lost = total_lost(run.losses); lost != 0) {
         text << "The recording lost or repaired " << Count{lost, "thing", "things"} << ". ";
     }
-    if (!run.heap_growth.empty()) {
-        write_growth(text << "Possible leak: ", run.heap_growth.front());
+    if (const std::vector<std::string> leaks = leak_lines(run); !leaks.empty()) {
+        text << leaks.front();
     }
     return text.c_str();
 }

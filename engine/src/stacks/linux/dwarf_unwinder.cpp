@@ -42,12 +42,15 @@ struct Walk {
 class DwarfUnwinder final : public Unwinder {
 public:
     std::vector<CodeAddress> unwind(const Snapshot& snapshot) override;
+    CodeAddress locate(std::uint64_t address, std::uint64_t at_ns) override;
 
 private:
     /// Why a walk went no further.
     enum class Ending : std::uint8_t { outermost, needs_frame_pointer, lost };
 
     void start_libdw();
+    /// Brings the list of modules up to that time.
+    void catch_up(std::uint64_t at_ns);
     Walk walk(const Snapshot& snapshot, std::optional<std::uint64_t> frame_pointer);
     Ending ending_at(std::uint64_t address);
     std::size_t count_wrong_calls(std::span<const std::uint64_t> calls);
@@ -211,16 +214,28 @@ Walk DwarfUnwinder::guess_frame_pointer(Walk stuck) {
     return stuck;
 }
 
-std::vector<CodeAddress> DwarfUnwinder::unwind(const Snapshot& snapshot) {
+void DwarfUnwinder::catch_up(std::uint64_t at_ns) {
     if (!modules_ || modules_->have_lost_their_files()) {
         start_libdw();
+        refreshed_at_ns_ = 0;
     }
-    const bool is_stale = snapshot.frame_start_ns > refreshed_at_ns_ ||
-                          snapshot.at_ns > refreshed_at_ns_ + MODULES_LAST_NS;
-    if (is_stale || !modules_->is_code(snapshot.registers[PROGRAM_COUNTER])) {
+    if (at_ns > refreshed_at_ns_) {
         refreshed_at_ns_ = os::steady_ns();
         modules_->refresh();
     }
+}
+
+CodeAddress DwarfUnwinder::locate(std::uint64_t address, std::uint64_t at_ns) {
+    catch_up(at_ns);
+    const Module* const module = modules_->at(address);
+    return module != nullptr ? CodeAddress{module->symbolizer.get(), address - module->file.bias}
+                             : CodeAddress{};
+}
+
+std::vector<CodeAddress> DwarfUnwinder::unwind(const Snapshot& snapshot) {
+    const bool is_known = modules_ && modules_->is_code(snapshot.registers[PROGRAM_COUNTER]);
+    catch_up(is_known ? std::max(snapshot.frame_start_ns, excess(snapshot.at_ns, MODULES_LAST_NS))
+                      : UINT64_MAX);
     Walk best = walk(snapshot, std::nullopt);
     if (!snapshot.call.empty() && best.calls.size() < MAX_CALLS &&
         ending_at(best.calls.back()) == Ending::needs_frame_pointer) {

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/text.hpp"
+#include "os/code_kind.hpp"
 #include "stacks/linux/process_memory.hpp"
 
 #include <elfutils/libdwelf.h>
@@ -26,18 +27,6 @@ bool is_the_program(const std::string& path) {
     std::error_code unknown;
     const std::string program = std::filesystem::read_symlink(PROGRAM, unknown).string();
     return !path.empty() && (program == path || program == path + " (deleted)");
-}
-
-bool is_system_module(std::string_view path) noexcept {
-    return path.starts_with("/usr/lib") || path.starts_with("/lib") || path.starts_with('[');
-}
-
-/// Games often bring these with them.
-bool is_a_runtime(std::string_view name) noexcept {
-    static constexpr std::array RUNTIMES = {"libc.so", "libm.so",  "ld-linux", "libstdc++",
-                                            "libc++",  "libgcc_s", "libSDL",   "libperfring"};
-    return std::ranges::any_of(RUNTIMES,
-                               [&](const char* start) { return name.starts_with(start); });
 }
 
 /// The result no longer needs the descriptor.
@@ -83,8 +72,7 @@ Elf* open_program_elf() noexcept {
 
 ModuleFile::ModuleFile(CodeMapping mapping) : mapping_(std::move(mapping)) {
     const bool is_program = is_the_program(mapping_.path);
-    is_library_ = !is_program &&
-                  (is_system_module(mapping_.path) || is_a_runtime(short_file_name(mapping_.path)));
+    is_library_ = !is_program && os::code_kind_of(mapping_.path) != os::CodeKind::game;
     elf_ = open_elf(is_program);
     owned_elf_.reset(elf_);
     if (!read_segments()) {
@@ -108,7 +96,7 @@ Elf* ModuleFile::open_elf(bool is_program) {
         stat(mapping_.path.c_str(), &status_) != 0 || !S_ISREG(status_.st_mode)) {
         return nullptr;
     }
-    if (is_system_module(mapping_.path)) {
+    if (os::is_system_module(mapping_.path)) {
         return map_elf(open_to_read(mapping_.path.c_str()));
     }
     // A plug-in is not mapped, since reading a mapping of an overwritten file crashes.

@@ -94,7 +94,7 @@ void Table::arrange() {
         const Shown next = shown_.emplace_back(stack.back());
         stack.pop_back();
         deepest_ = std::max(deepest_, next.depth);
-        if (next.has_children && (!filter_.empty() || !folded_.contains(rows_[next.row].id))) {
+        if (next.has_children && (!filter_.empty() || !is_folded(rows_[next.row]))) {
             push_children(rows_[next.row].id, next.depth + 1);
         }
     }
@@ -181,8 +181,8 @@ void Table::draw_row(const Shown& shown, std::span<const Column> columns) {
     ImGui::PushID(static_cast<int>(row.id != 0 ? row.id : shown.row));
     if (ImGui::Selectable("##row", false, ImGuiSelectableFlags_SpanAllColumns) &&
         shown.has_children) {
-        if (folded_.erase(row.id) == 0) {
-            folded_.insert(row.id);
+        if (toggled_.erase(row.id) == 0) {
+            toggled_.insert(row.id);
         }
         stale_ = true;
     }
@@ -194,7 +194,7 @@ void Table::draw_row(const Shown& shown, std::span<const Column> columns) {
     const float indent =
         std::clamp((right - at.x - em(10)) / static_cast<float>(deepest_ + 1), 0.0F, em(1));
     float x = at.x + std::floor(indent * static_cast<float>(shown.depth));
-    if (shown.has_children && folded_.contains(row.id)) {
+    if (shown.has_children && is_folded(row)) {
         canvas.text({x, at.y}, LABEL, "+");
     } else if (shown.has_children) {
         canvas.triangle({x + em(0.35F), at.y + em(0.8F)}, LABEL);

@@ -43,6 +43,7 @@ struct Row {
     std::optional<Rgb> swatch{};
     bool hollow = false;
     Rgb colour = TEXT;
+    bool starts_folded = false;
 };
 
 /// A table whose rows each have a name and some figures. It sorts by any column, filters by name,
@@ -75,6 +76,9 @@ private:
     void describe(const Row& row, bool is_cut, std::span<const Column> columns) const;
     void draw_row(const Shown& shown, std::span<const Column> columns);
     void arrange();
+    [[nodiscard]] bool is_folded(const Row& row) const noexcept {
+        return toggled_.contains(row.id) != row.starts_folded;
+    }
     [[nodiscard]] bool comes_before(const Row& a, const Row& b) const noexcept;
 
     std::vector<Row> rows_;
@@ -82,7 +86,7 @@ private:
     std::vector<std::string> longest_; // for each cell of a row
     std::vector<std::size_t> fitting_;
     int deepest_ = 0;
-    std::set<std::uint32_t> folded_;
+    std::set<std::uint32_t> toggled_; // the rows that the user has folded or opened
     std::string filter_;
     std::optional<int> sort_column_;
     bool ascending_ = false;

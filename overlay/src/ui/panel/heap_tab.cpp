@@ -1,12 +1,15 @@
 #include "ui/panel/tabs.hpp"
 
 #include "base/arithmetic.hpp"
+#include "base/site_key.hpp"
 #include "base/tags.hpp"
 #include "model/limits.hpp"
 #include "report/games_heap.hpp"
+#include "report/heap_report.hpp"
 #include "report/words.hpp"
 
 #include <map>
+#include <ranges>
 #include <utility>
 
 namespace perfring::detail {
@@ -38,6 +41,36 @@ std::optional<double> heap_allocs(const FrameRecord& frame, std::string_view) {
     return frame.heap ? std::optional(static_cast<double>(frame.heap->allocs)) : std::nullopt;
 }
 
+std::optional<double> resident_memory(const FrameRecord& frame, std::string_view) {
+    return frame.heap ? std::optional(static_cast<double>(frame.heap->resident_bytes))
+                      : std::nullopt;
+}
+
+void add_change(Row& row, std::int64_t bytes, std::int64_t blocks) {
+    row.cells.push_back({std::string(Word(ByteChange{bytes})), static_cast<double>(bytes),
+                         bytes > 0 ? OVER_BUDGET : LABEL});
+    row.cells.push_back(number_cell(static_cast<double>(blocks)));
+}
+
+/// `delta` is null if there is nothing to compare with.
+Row site_row(const SiteRow& site, const SiteDelta* delta) {
+    Row row{.name = site_name(site)};
+    row.cells = {{"estimate", 0, LABEL},
+                 bytes_cell(site.live_bytes),
+                 number_cell(static_cast<double>(site.live_blocks)),
+                 {},
+                 rate_cell(site.allocs_per_frame)};
+    if (delta != nullptr) {
+        add_change(row, delta->bytes, delta->blocks);
+    }
+    for (Cell& cell : std::span(row.cells).subspan(1)) {
+        cell.text.insert(0, cell.key != 0 ? "~" : "");
+    }
+    row.tooltip = join_text(row.name, "\nEstimated from samples. Its live bytes are good to about ",
+                            Bytes{2 * site.live_error_bytes}, '.');
+    return row;
+}
+
 } // namespace
 
 void HeapTab::update(const Capture& capture) {
@@ -48,6 +81,27 @@ void HeapTab::update(const Capture& capture) {
         if (recent_.size() > 2) {
             recent_.pop_front();
         }
+    }
+}
+
+std::uint32_t HeapTab::id_of(TagClass tag_class, const std::string& name) {
+    const auto next = static_cast<std::uint32_t>(ids_.size() + 1);
+    return ids_.try_emplace({tag_class, name}, next).first->second;
+}
+
+void HeapTab::add_sites(std::vector<Row>& rows, const HeapSnapshot& now, const HeapDiff& diff) {
+    std::map<SiteKey, SiteDelta> deltas;
+    for (const SiteDelta& delta : diff.sites) {
+        deltas[site_key(delta)] = delta;
+    }
+    const bool compares = baseline_ && baseline_->sites_frame != 0;
+    for (const SiteRow& site : now.sites) {
+        rows.push_back(site_row(site, compares ? &deltas[site_key(site)] : nullptr));
+        rows.back().parent = id_of(site.tag_class, site.tag);
+        // It only has to differ from every tag's, and from its neighbours'.
+        rows.back().id =
+            static_cast<std::uint32_t>(std::hash<std::string>()(rows.back().name + site.tag)) |
+            1U << 31U;
     }
 }
 
@@ -64,6 +118,8 @@ void HeapTab::load(const HeapSnapshot& whole) {
         const TagRow* const before = earlier[{tag.tag_class, tag.name}];
         const std::uint64_t allocs = excess(tag.allocs, before != nullptr ? before->allocs : 0);
         Row& row = rows.emplace_back(Row{.name = std::string(Line(Printable{tag.name}))});
+        row.id = id_of(tag.tag_class, tag.name);
+        row.starts_folded = true;
         row.cells = {
             {std::string(class_name(tag.tag_class)), static_cast<double>(tag.tag_class), LABEL},
             bytes_cell(tag.live_bytes),
@@ -74,12 +130,10 @@ void HeapTab::load(const HeapSnapshot& whole) {
         if (baseline_) {
             const TagDelta* const found = deltas[{tag.tag_class, tag.name}];
             const TagDelta delta = found != nullptr ? *found : TagDelta{};
-            row.cells.push_back({std::string(Word(ByteChange{delta.bytes})),
-                                 static_cast<double>(delta.bytes),
-                                 delta.bytes > 0 ? OVER_BUDGET : LABEL});
-            row.cells.push_back(number_cell(static_cast<double>(delta.blocks)));
+            add_change(row, delta.bytes, delta.blocks);
         }
     }
+    add_sites(rows, now, diff);
     table_.set_rows(std::move(rows));
     Line totals("heap ", Bytes{now.live_bytes});
     if (baseline_) {
@@ -109,32 +163,35 @@ void HeapTab::draw_toolbar(const HeapSnapshot& now) {
 
 void HeapTab::draw(const View& view) {
     if (view.capture.heap_snapshots().empty()) {
-        show_wrapped("Nothing counts the heap. Link perfring::heap, or give Config::memory an "
-                     "engine's own counter.",
+        show_wrapped("Nothing counts the heap. Link perfring::heap or perfring::malloc, run "
+                     "perfring-attach with --heap, or give Config::memory an engine's own counter.",
                      LABEL);
         return;
     }
     const HeapSnapshot& now = view.capture.heap_snapshots().back();
     if (view.refresh) {
         load(now);
+        leaks_ = leak_lines(view.capture.summary());
     }
-    const float half = ImGui::GetContentRegionAvail().x / 2 - em(0.5F);
+    const float charts = now.resident_bytes != 0 ? 3 : 2;
+    const float width = ImGui::GetContentRegionAvail().x / charts - em(0.5F);
     const float height = em(ImGui::GetContentRegionAvail().y < em(22) ? 3.8F : 5);
     const auto chart = [&](const SeriesChart& series, SteadyAxis& axis) {
-        begin_child(series.in_bytes ? "live" : "allocs", {half, height + em(0.2F)},
+        begin_child(Word(series.name).c_str(), {width, height + em(0.2F)},
                     ImGuiWindowFlags_NoScrollbar);
         series.draw(view.capture.frames(), view.places(), axis, height);
         ImGui::EndChild();
     };
     chart({"Heap", heap_bytes, IN_BUDGET, true}, live_axis_);
     ImGui::SameLine();
+    if (now.resident_bytes != 0) {
+        chart({"Resident memory", resident_memory, LABEL, true}, resident_axis_);
+        ImGui::SameLine();
+    }
     chart({"Allocations a frame", heap_allocs}, allocs_axis_);
 
-    const std::span<const HeapGrowth> growing = view.capture.summary().heap_growth;
-    for (const HeapGrowth& growth : growing.first(std::min<std::size_t>(growing.size(), 3))) {
-        Line text("Possible leak: ");
-        write_growth(text, growth);
-        show_wrapped(text, OVER_BUDGET);
+    for (const std::string& line : std::views::take(leaks_, 3)) {
+        show_wrapped(line, OVER_BUDGET);
     }
     draw_toolbar(now);
     table_.draw(baseline_ ? "changed tags" : "tags",

@@ -117,6 +117,7 @@ void Panel::draw_cost(const Capture& capture) const {
             "\nRecords left out of the trace: ", Grouped{losses.trace_records},
             "\nStack samples dropped: ", Grouped{losses.stacks},
             "\nHeap blocks not counted: ", Grouped{losses.heap_blocks},
+            "\nSampled allocations with no site: ", Grouped{losses.site_samples},
             "\nOld frames that gave up their spans: ", Grouped{losses.frame_details},
             "\n\nThe time is what perfring costs a frame, on all threads, with this overlay."));
     }

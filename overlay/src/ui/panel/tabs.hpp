@@ -41,7 +41,7 @@ private:
     FlameGraph graph_;
 };
 
-/// The tab that charts the heap over time, and lists its use by tag.
+/// The tab that charts the heap over time, and lists its use by tag and by site.
 class HeapTab {
 public:
     /// Call it every frame, even if the tab is hidden: rates need an earlier snapshot.
@@ -49,13 +49,19 @@ public:
     void draw(const View& view);
 
 private:
+    /// A tag's row keeps its id, and so stays open.
+    std::uint32_t id_of(TagClass tag_class, const std::string& name);
+    void add_sites(std::vector<Row>& rows, const HeapSnapshot& now, const HeapDiff& diff);
     void load(const HeapSnapshot& whole);
     void draw_toolbar(const HeapSnapshot& now);
 
     Filter filter_;
     Table table_{2};
     SteadyAxis live_axis_;
+    SteadyAxis resident_axis_;
     SteadyAxis allocs_axis_;
+    std::map<std::pair<TagClass, std::string>, std::uint32_t> ids_;
+    std::vector<std::string> leaks_;
     std::string totals_;
     std::string own_memory_;
     std::optional<HeapSnapshot> baseline_;
