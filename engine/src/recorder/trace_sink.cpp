@@ -243,9 +243,10 @@ void TraceSink::send_heap() noexcept {
     }
     heap_sent_frame_ = heap_.frame;
     const bool sent = push([&](Packer& packer) {
-        message.tags = packer.put(message.tags);
-        message.sites = packer.put(message.sites);
-        return message;
+        HeapMessage packed = message;
+        packed.tags = packer.put(message.tags);
+        packed.sites = packer.put(message.sites);
+        return packed;
     });
     records_lost_ += sent ? 0U : 1U;
 }

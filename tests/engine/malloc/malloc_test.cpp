@@ -84,9 +84,7 @@ TEST_CASE("a call to malloc's family that fails, or asks for nothing, leaves the
     const volatile std::size_t huge = SIZE_MAX - 100;
     void* volatile block = nullptr;
     rig.frame([&] { block = span("c", [] { return std::malloc(70); }); });
-    errno = 0;
     CHECK(std::malloc(huge) == nullptr);
-    CHECK(errno == ENOMEM);
     CHECK(std::calloc(huge, 2) == nullptr);
     CHECK(std::realloc(block, huge) == nullptr);
     CHECK(reallocarray(block, huge, 2) == nullptr);

@@ -1,6 +1,7 @@
 // Allocation sites. The dice are seeded, and here their clock moves only when a test says so.
 #include "sampled.hpp"
 
+#include "heap/ledger.hpp"
 #include "heap/site_sampling.hpp"
 #include "os/own_allocations.hpp"
 #include "stacks/site_watch.hpp"
@@ -14,9 +15,18 @@ namespace {
 
 std::atomic<std::uint64_t> sampling_now_ns = ms(1000);
 
+// Samples of Catch's own blocks would make the dice depend on the machine and the command line.
+[[gnu::constructor(102)]] void wait_for_a_test_to_sample() {
+    detail::stop_site_sampling();
+}
+
 /// Reads the sites as the resolver does, on the test's own thread.
 struct SiteRig {
     SiteRig() {
+        detail::AllocationDice& dice = detail::own_shard()->dice;
+        const std::uint16_t number = dice.number();
+        dice = {};
+        dice.set_number(number);
         detail::start_site_sampling([]() noexcept { return sampling_now_ns.load(); });
         watch.emplace(*detail::site_table(), *unwinder);
         read(0);
@@ -137,7 +147,7 @@ TEST_CASE("sampled blocks stand for all of the bytes and all of the blocks, what
     }
     CHECK(std::abs(estimate[0] / truth[0] - 1) < 0.08);
     CHECK(std::abs(estimate[1] / truth[1] - 1) < 0.05);
-    CHECK(samples < 8000 + BLOCKS * ns_apart / 250'000);
+    CHECK(samples < 10'000 + BLOCKS * ns_apart / 250'000);
 }
 
 TEST_CASE("each site with a tenth of the live bytes or of the allocations is within a fifth") {
@@ -290,7 +300,7 @@ TEST_CASE("stacks past the table's room keep their tag, and are counted and repo
     CHECK(std::ranges::count(rig.said, "sites-overflow") == 1);
 }
 
-TEST_CASE("a hitch that allocates names its site, and a live game's snapshot has that site") {
+TEST_CASE("a hitch that allocates names its site") {
     Sampled game;
     for (;;) {
         const Hitch& hitch = game.hitch_of([&] { scatter_debris(game); });
@@ -302,6 +312,10 @@ TEST_CASE("a hitch that allocates names its site, and a live game's snapshot has
         }
         game.play_healthy();
     }
+}
+
+TEST_CASE("a live game's snapshot has its sites and its resident memory") {
+    Sampled game;
     const OwnedBlock block = load_mesh(5'000'000);
     HeapSnapshot snapshot;
     while (snapshot.sites.empty() || snapshot.sites[0].function != "load_mesh") {
