@@ -124,10 +124,12 @@ if(TARGET perfring_cli)
 
     find_package(ZLIB REQUIRED)
     add_cases(read_tests read
-        engine/read/import_test.cpp engine/read/layouts_test.cpp engine/read/samples_test.cpp
-        engine/read/smoothness_test.cpp engine/read/trace_test.cpp engine/playtest/playtest_test.cpp)
-    target_link_libraries(read_tests PRIVATE perfring_playtest ZLIB::ZLIB)
-    target_compile_definitions(read_tests PRIVATE TRACE_FIXTURES="${fixtures}")
+        engine/read/heap_test.cpp engine/read/import_test.cpp engine/read/layouts_test.cpp
+        engine/read/samples_test.cpp engine/read/smoothness_test.cpp engine/read/trace_test.cpp
+        engine/playtest/playtest_test.cpp)
+    target_link_libraries(read_tests PRIVATE perfring_playtest ZLIB::ZLIB nlohmann_json::nlohmann_json)
+    target_compile_definitions(read_tests PRIVATE TRACE_FIXTURES="${fixtures}"
+        TRACE_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds/trace")
     add_check("the perfring program" read bash ${CMAKE_CURRENT_SOURCE_DIR}/e2e/program.sh
         $<TARGET_FILE:perfring_cli> ${fixtures}/version-1.jsonl)
     add_check("a browser, speedscope and DuckDB take the output" e2e

@@ -27,8 +27,8 @@ std::string short_summary(const Capture& capture) {
     }
     if (!capture.heap_snapshots().empty()) {
         const HeapSnapshot& last = capture.heap_snapshots().back();
-        text += join_text("  Heap: ", Bytes{games_heap(last).live_bytes}, ". ",
-                          own_memory_text(last), '\n');
+        text += join_text("  Heap at frame ", last.frame, ": ", Bytes{games_heap(last).live_bytes},
+                          ". ", own_memory_text(last), '\n');
     }
     for (const std::string& line : leak_lines(capture.summary())) {
         text += "  " + line + '\n';

@@ -3,6 +3,7 @@
 #include <perfring/report.hpp>
 
 #include "report/exports.hpp"
+#include "report/heap_report.hpp"
 #include "report/picture/run_picture.hpp"
 #include "report/text_report.hpp"
 
@@ -45,6 +46,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     std::string fields;
     detail::Json json(fields);
     detail::write_run_fields(json.open('{'), run);
+    if (!run.heap_snapshots().empty()) {
+        const detail::HeapStretch stretch(run);
+        fields += heap_report(run, stretch) + heap_json(run, stretch);
+    }
     const std::string shown = fields + result.error + detail::text_report(run) + markdown_of(run) +
                               html_of(run) + svg_text(drawing);
     if (shown.find('\x1B') != std::string::npos) {

@@ -1,4 +1,5 @@
 #include "screen.hpp"
+#include "support/given_sites.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -20,6 +21,7 @@ const ImVec2 STATS(480, 187);
 const ImVec2 BUDGETS(555, 187);
 const ImVec2 FILTER(60, 211);
 const ImVec2 SNAPSHOT(260, 284);
+const ImVec2 FIRST_TAG(27, 324);
 const ImVec2 WHOLE_RUN(275, 50);
 const ImVec2 COPY(910, 207);
 
@@ -148,6 +150,31 @@ TEST_CASE("the heap tab shows what grew since a snapshot") {
     });
     CHECK_SHOWS(screen, "texture");
     CHECK_SHOWS(screen, "+3.2 MB");
+}
+
+TEST_CASE("a tag opens into its sites, which show what they grew by since a snapshot") {
+    const detail::TagId tag = detail::intern_tag({TagClass::asset, "texture"}, false);
+    const auto list_of = [&](std::uint64_t frame, std::uint64_t bytes) {
+        return std::make_shared<const detail::SiteList>(detail::SiteList{
+            frame, {{.tag = tag, .site = {"load_atlas", "atlas.cpp", 31}, .live_bytes = bytes}}});
+    };
+    auto sites = list_of(1, 1U << 20U);
+    GivenSites::give(sites);
+    Played screen;
+    std::vector<char> texture;
+    screen.frame([&] {
+        PERFRING_ASSET("texture");
+        texture.resize(std::size_t{64} << 20U);
+    });
+    screen.click(HEAP);
+    CHECK_FALSE(has(screen.read(), "load_atlas"));
+    screen.click(FIRST_TAG);
+    CHECK_SHOWS(screen, "load_atlas (atlas.cpp:31)");
+    CHECK_SHOWS(screen, "~1.0 MB");
+    screen.click(SNAPSHOT);
+    sites = list_of(610, 6U << 20U);
+    screen.play(20);
+    CHECK_SHOWS(screen, "+5.0 MB");
 }
 
 TEST_CASE("the counters and distribution tabs have their figures") {

@@ -26,6 +26,10 @@ AllocationSite site_at(const StackNode& node) {
     if (node.function.empty()) {
         return {keep_stack_name(node_name(node), StackNames::sites)};
     }
+    if (matches_any("_GLOBAL__sub_I_* __static_initialization_and_* __cxx_global_var_init*",
+                    node.function)) {
+        return {"static initialiser", node.file, node.line};
+    }
     return {node.function == "operator()" ? "lambda" : node.function, node.file, node.line};
 }
 

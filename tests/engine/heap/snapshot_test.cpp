@@ -1,3 +1,4 @@
+#include "recorder/heap_watch.hpp"
 #include "support/rig.hpp"
 
 #include <algorithm>
@@ -127,4 +128,25 @@ TEST_CASE("a tag that filled up or stepped or churns is not named") {
     CHECK(growth_after(seconds, [](double at) { return 1e8 * (1 - std::exp(-at / 4)); }).empty());
     CHECK(growth_after(seconds, [&](double at) { return at > seconds - 2 ? 9e6 : 1e6; }).empty());
     CHECK(growth_after(seconds, [](double at) { return std::fmod(at, 5) * 1e6; }).empty());
+}
+
+TEST_CASE("resident memory is named as a leak only if the counted heap does not explain it") {
+    constexpr std::uint64_t MIB = 1U << 20U;
+    const auto growth_with = [](std::uint64_t resident_rate, std::uint64_t counted_rate) {
+        const detail::HeapSource heap({});
+        detail::HeapWatch watch(heap, nullptr);
+        FrameRecord frame;
+        for (std::uint64_t step = 1; step <= 80; ++step) {
+            frame.start_ns = ms(250) * step;
+            frame.heap = HeapCounts{.live_bytes = 50 * MIB + counted_rate * step / 4,
+                                    .resident_bytes = 200 * MIB + resident_rate * step / 4};
+            watch.add(frame);
+        }
+        RunSummary summary;
+        watch.write_growth(summary);
+        return summary.resident_growth;
+    };
+    CHECK(must(growth_with(2 * MIB, 0)).bytes_per_second == Approx(2 * MIB));
+    CHECK_FALSE(growth_with(2 * MIB, 2 * MIB));
+    CHECK_FALSE(growth_with(MIB / 10, 0));
 }

@@ -1,4 +1,3 @@
-#include "base/tags.hpp"
 #include "report/chart.hpp"
 #include "report/figures.hpp"
 #include "report/text_report.hpp"
@@ -63,24 +62,4 @@ TEST_CASE("a group's pattern is put in words") {
     write_pattern(text, {.lost_ns = ms(210), .cause = "io", .period_ns = ms(5020)});
     CHECK(text.view() == "disk, 210 ms lost, every 5.0 s");
     CHECK(cause_word("a later cause") == "a later cause");
-}
-
-TEST_CASE("the heap's report is of the game's heap, with perfring's own in a line below") {
-    const auto snapshot = [](std::uint64_t frame, std::uint64_t own_bytes) {
-        HeapSnapshot heap;
-        heap.frame = frame;
-        heap.live_bytes = heap.peak_bytes = own_bytes + 2048;
-        heap.tags.resize(2);
-        heap.tags[0].tag_class = tag_at(PERFRING_TAG).tag_class;
-        heap.tags[0].name = tag_at(PERFRING_TAG).name;
-        heap.tags[0].live_bytes = own_bytes;
-        heap.tags[1].name = "level";
-        heap.tags[1].live_bytes = 2048;
-        return heap;
-    };
-    const std::string text = heap_report(snapshot(1, 1024), snapshot(9, 8192));
-    INFO(text);
-    CHECK(text.starts_with("At frame 9: 2.0 KB\n"));
-    CHECK(has(text, "perfring's own 8.0 KB is left out. Together they peaked at 10.0 KB."));
-    CHECK(has(text, "Since frame 1: 0 B"));
 }

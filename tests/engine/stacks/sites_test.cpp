@@ -5,6 +5,7 @@
 #include "heap/site_sampling.hpp"
 #include "os/own_allocations.hpp"
 #include "stacks/site_watch.hpp"
+#include "support/given_sites.hpp"
 
 #include <ucontext.h>
 
@@ -46,32 +47,6 @@ struct SiteRig {
     std::unique_ptr<detail::stacks::Unwinder> unwinder = detail::stacks::Unwinder::make();
     std::optional<detail::stacks::SiteWatch> watch;
     std::shared_ptr<const detail::SiteList> list;
-};
-
-/// Gives a Profiler the sites that a SiteRig reads.
-struct GivenSites final : detail::StackSource {
-    [[nodiscard]] bool is_working() const noexcept override { return false; }
-    void watch(const Frame&) noexcept override {}
-    void on_wait_begin() noexcept override {}
-    void on_wait_end() noexcept override {}
-    bool ask(const detail::StackQuestion&) noexcept override { return false; }
-    void take_answers(const std::function<void(const detail::StackAnswer&)>&) noexcept override {}
-    void report(detail::Diagnostics&) noexcept override {}
-    void stop() noexcept override {}
-    [[nodiscard]] std::uint64_t samples_lost() const noexcept override { return 0; }
-    void update_profile(std::shared_ptr<const detail::FunctionProfile>&) noexcept override {}
-    void add_stacks(Hang&) override {}
-    void update_sites(std::shared_ptr<const detail::SiteList>& sites) noexcept override {
-        sites = rig->list;
-    }
-
-    static void give(const SiteRig& sites) {
-        rig = &sites;
-        detail::set_stack_maker([](const Config&) -> std::shared_ptr<StackSource> {
-            return std::make_shared<GivenSites>();
-        });
-    }
-    static inline const SiteRig* rig = nullptr;
 };
 
 using OwnedBlock = std::unique_ptr<char[]>;
@@ -199,7 +174,7 @@ TEST_CASE("each site with a tenth of the live bytes or of the allocations is wit
 
 TEST_CASE("a leak among heavy churn is named with its line within a minute, and a cache is not") {
     SiteRig sites;
-    GivenSites::give(sites);
+    GivenSites::give(sites.list);
     Rig rig;
     std::minstd_rand random(1);
     std::vector<OwnedBlock> leaked;
@@ -284,7 +259,7 @@ TEST_CASE("a walk on a fiber's own stack names its site, and ends") {
 
 TEST_CASE("stacks past the table's room keep their tag, and are counted and reported") {
     SiteRig sites;
-    GivenSites::give(sites);
+    GivenSites::give(sites.list);
     Rig rig;
     detail::SiteTable& table = *detail::site_table();
     for (std::uint64_t hash = 1; table.size() < detail::SiteTable::MOST_STACKS; ++hash) {

@@ -15,3 +15,5 @@ function(add_attach_checks suffix)
 endfunction()
 add_attach_checks("" ${on_a_display})
 add_attach_checks(", on sdl2-compat" ${on_compat})
+add_check("perfring-attach --heap names the line that allocates" e2e ${on_a_display}
+    bash ${e2e}/attach_heap.sh $<TARGET_FILE:plain_game> ${attach} $<TARGET_FILE:perfring_cli> ${demo})

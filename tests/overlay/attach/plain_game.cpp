@@ -1,5 +1,5 @@
 // An SDL2 game that knows nothing of perfring. It prints the keys that reach it.
-// plain_game poll|wait|timeout|peep [reopen|fork|forever|deadlock|doze|blind]
+// plain_game poll|wait|timeout|peep [reopen|fork|forever|deadlock|doze|blind|hoard]
 #include <SDL.h>
 
 #include <sys/wait.h>
@@ -63,6 +63,12 @@ bool is_drawn_on(SDL_Window* window) {
     std::abort();
 }
 
+void* volatile newest_record = nullptr;
+
+[[gnu::noinline]] void hoard_a_record() {
+    newest_record = std::malloc(100'000);
+}
+
 } // namespace
 
 int main(int count, char** arguments) {
@@ -70,7 +76,11 @@ int main(int count, char** arguments) {
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_Init(SDL_INIT_VIDEO);
     Screen screen;
-    for (int frame = 1; twist != "blind" && (frame <= 40 || twist == "forever"); ++frame) {
+    const bool is_endless = twist == "forever" || twist == "hoard";
+    for (int frame = 1; twist != "blind" && (frame <= 40 || is_endless); ++frame) {
+        if (frame <= 200 && twist == "hoard") {
+            hoard_a_record();
+        }
         if (frame == 10 && twist == "reopen") {
             SDL_DestroyRenderer(screen.renderer);
             SDL_DestroyWindow(screen.window);

@@ -83,14 +83,14 @@ void RunDigest::add_heap(const Capture& capture) {
     }
     for (const SiteFigures& site :
          has_heap ? HeapStretch(capture).sites() : std::vector<SiteFigures>()) {
-        // A line moves with every edit above it, so sites go by their functions.
-        const std::string name =
-            site.row.function +
-            (site.row.tag_class == TagClass::other && site.row.tag == tag_at(DRIVER_TAG).name
-                 ? " (driver)"
-                 : "");
-        site_bytes[name] += static_cast<double>(site.row.live_bytes);
-        site_allocs[name] += site.row.allocs_per_frame;
+        // A line moves with every edit above it, so sites go by their functions and files.
+        const SiteRow& row = site.row;
+        const bool is_driver =
+            row.tag_class == TagClass::other && row.tag == tag_at(DRIVER_TAG).name;
+        const std::string name = row.function + (row.file.empty() ? "" : " (" + row.file + ")") +
+                                 (is_driver ? ", in the driver" : "");
+        site_bytes[name] += static_cast<double>(row.live_bytes);
+        site_allocs[name] += row.allocs_per_frame;
     }
 }
 

@@ -60,11 +60,11 @@ Row site_row(const SiteRow& site, const SiteDelta* delta) {
                  number_cell(static_cast<double>(site.live_blocks)),
                  {},
                  rate_cell(site.allocs_per_frame)};
-    if (delta != nullptr) {
-        add_change(row, delta->bytes, delta->blocks);
-    }
     for (Cell& cell : std::span(row.cells).subspan(1)) {
         cell.text.insert(0, cell.key != 0 ? "~" : "");
+    }
+    if (delta != nullptr) {
+        add_change(row, delta->bytes, delta->blocks);
     }
     row.tooltip = join_text(row.name, "\nEstimated from samples. Its live bytes are good to about ",
                             Bytes{2 * site.live_error_bytes}, '.');
