@@ -158,7 +158,7 @@ async function wheelAndKeysMoveTheRightThing() {
 
 async function heapSaysWhatGrew() {
   await browser.open(`file://${scratch}/run.html`);
-  const heap = await browser.value("data.tables.at(-1)");
+  const heap = await browser.value("data.tables.find((table) => table.title.startsWith('Heap'))");
   assert.match(heap.notes.join(" "), new RegExp(`"${heap.rows[0][0]}" grew most`));
   assert.ok((await textOf("#tables")).includes("grew most") && !heap.rows.some(([tag]) => tag === "perfring"));
   perfring("report", `${fixtures}/version-1.jsonl`, "--html", "steady.html");

@@ -9,11 +9,19 @@
 namespace perfring::detail {
 namespace {
 
-/// The spacing is reconsidered this often, so that it comes down soon after a burst.
-constexpr std::uint64_t LONGEST_FREE_LENGTH = 131'072;
-constexpr std::uint64_t SAMPLE_PRICE_NS = NS_PER_SECOND / AllocationDice::SAMPLES_PER_SECOND;
-/// The spacing doubles for each so many samples that a thread is ahead of its rate.
-constexpr std::uint64_t SAMPLES_PER_DOUBLING = 1024;
+/// The spacing is reconsidered after so many bytes or blocks, so that it comes down after a burst.
+constexpr std::uint64_t MOST_FREE_BYTES = 131'072;
+constexpr std::uint64_t MOST_FREE_BLOCKS = 1024;
+constexpr std::uint64_t SAMPLE_PRICE_NS = 2 * NS_PER_SECOND / AllocationDice::SAMPLES_PER_SECOND;
+/// Samples become half as close for each so many that a thread is ahead of an allowance. Bytes get
+/// more, since what a burst allocates may stay for the whole run, while a rate is soon renewed.
+constexpr std::uint64_t BYTE_SAMPLES_PER_DOUBLING = 2048;
+constexpr std::uint64_t BLOCK_SAMPLES_PER_DOUBLING = 128;
+
+unsigned doublings(std::uint64_t ahead_ns, std::uint64_t samples_per_doubling) noexcept {
+    return static_cast<unsigned>(std::min<std::uint64_t>(
+        ahead_ns / (SAMPLE_PRICE_NS * samples_per_doubling), AllocationDice::MOST_SPACING));
+}
 
 double length_of_spacing(unsigned spacing) noexcept {
     return static_cast<double>(std::uint64_t{1} << spacing);
@@ -21,8 +29,9 @@ double length_of_spacing(unsigned spacing) noexcept {
 
 } // namespace
 
-double AllocationDice::chance(std::uint64_t size, unsigned spacing) noexcept {
-    return -std::expm1(-static_cast<double>(size + BLOCK_LENGTH) / length_of_spacing(spacing));
+double AllocationDice::chance(std::uint64_t size, unsigned spacing,
+                              std::uint64_t padding) noexcept {
+    return -std::expm1(-static_cast<double>(size + padding) / length_of_spacing(spacing));
 }
 
 double AllocationDice::uniform() noexcept {
@@ -31,34 +40,41 @@ double AllocationDice::uniform() noexcept {
 }
 
 void AllocationDice::place_next_point(std::uint64_t now_ns, unsigned least_spacing) noexcept {
-    const std::uint64_t doublings =
-        excess(paid_at_ns_, now_ns) / (SAMPLE_PRICE_NS * SAMPLES_PER_DOUBLING);
-    spacing_ =
-        static_cast<std::uint8_t>(std::min<std::uint64_t>(least_spacing + doublings, MOST_SPACING));
+    spacing_ = static_cast<std::uint8_t>(std::min(
+        least_spacing + doublings(excess(bytes_paid_at_ns_, now_ns), BYTE_SAMPLES_PER_DOUBLING),
+        MOST_SPACING));
+    padding_ = std::max(LEAST_PADDING, std::uint64_t{1} << spacing_ >>
+                                           doublings(excess(blocks_paid_at_ns_, now_ns),
+                                                     BLOCK_SAMPLES_PER_DOUBLING));
     // The distance to a random point does not depend on how far it has come, so it may be redrawn.
     const auto length =
         static_cast<std::uint64_t>(-std::log(uniform()) * length_of_spacing(spacing_));
-    free_length_ = static_cast<std::int64_t>(std::min(length, LONGEST_FREE_LENGTH));
-    further_length_ = excess(length, LONGEST_FREE_LENGTH);
+    const std::uint64_t longest = MOST_FREE_BYTES + MOST_FREE_BLOCKS * padding_;
+    free_length_ = static_cast<std::int64_t>(std::min(length, longest));
+    further_length_ = excess(length, longest);
 }
 
-std::optional<unsigned> AllocationDice::roll(std::uint64_t size, std::uint64_t now_ns,
-                                             unsigned least_spacing) noexcept {
+std::optional<AllocationDice::Sample> AllocationDice::roll(std::uint64_t size, std::uint64_t now_ns,
+                                                           unsigned least_spacing) noexcept {
     if (spacing_ == 0) {
         place_next_point(now_ns, least_spacing);
     }
-    const unsigned spacing = spacing_;
-    const bool has_point = size + BLOCK_LENGTH > to_unsigned(free_length_) + further_length_;
-    if (has_point) {
-        paid_at_ns_ = std::max(paid_at_ns_, now_ns) + SAMPLE_PRICE_NS;
+    std::optional<Sample> sample;
+    if (size + padding_ > to_unsigned(free_length_) + further_length_) {
+        sample = {chance(size, spacing_, padding_), spacing_};
+        const std::uint64_t for_block_ns =
+            SAMPLE_PRICE_NS * (padding_ - LEAST_PADDING) / (size + padding_);
+        blocks_paid_at_ns_ = std::max(blocks_paid_at_ns_, now_ns) + for_block_ns;
+        bytes_paid_at_ns_ = std::max(bytes_paid_at_ns_, now_ns) + SAMPLE_PRICE_NS - for_block_ns;
     }
     place_next_point(now_ns, least_spacing);
-    return has_point ? std::optional(spacing) : std::nullopt;
+    return sample;
 }
 
 void AllocationDice::rest() noexcept {
     spacing_ = 0;
-    free_length_ = LONGEST_FREE_LENGTH;
+    padding_ = LEAST_PADDING;
+    free_length_ = MOST_FREE_BYTES;
 }
 
 } // namespace perfring::detail

@@ -52,16 +52,18 @@ std::optional<GrowthWatch::Rate> GrowthWatch::Scale::rate() const noexcept {
 std::optional<GrowthWatch::Rate> GrowthWatch::rate() const noexcept {
     for (std::size_t index = scales_.size(); index-- > 0;) {
         if (const std::optional<Rate> found = scales_[index].rate()) {
-            return found;
+            return Rate{found->bytes_per_second, found->over_ns, index};
         }
     }
     return std::nullopt;
 }
 
-double GrowthWatch::rough_rate(std::uint64_t least_bytes) const noexcept {
+GrowthWatch::RoughRates GrowthWatch::rough_rates(std::uint64_t least_bytes) const noexcept {
     constexpr std::size_t LEAST_FLOORS = 4;
-    double fastest = 0;
-    for (const Scale& scale : scales_) {
+    RoughRates rates{};
+    bool is_clear = false;
+    for (std::size_t index = scales_.size(); index-- > 0;) {
+        const Scale& scale = scales_[index];
         if (scale.count < LEAST_FLOORS) {
             continue;
         }
@@ -71,11 +73,10 @@ double GrowthWatch::rough_rate(std::uint64_t least_bytes) const noexcept {
         const std::uint64_t lesser_half =
             std::min(excess(middle, scale.floors[first]), excess(scale.floors.back(), middle));
         const std::uint32_t ms = scale.ends_ms.back() - scale.ends_ms[first];
-        if (grown > least_bytes && lesser_half >= grown / 6 && ms != 0) {
-            fastest = std::max(fastest, static_cast<double>(grown) * 1000 / ms);
-        }
+        is_clear |= grown > least_bytes && lesser_half >= grown / 6;
+        rates[index] = is_clear && ms != 0 ? static_cast<double>(grown) * 1000 / ms : 0;
     }
-    return fastest;
+    return rates;
 }
 
 } // namespace perfring::detail

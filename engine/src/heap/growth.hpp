@@ -16,15 +16,18 @@ public:
     struct Rate {
         double bytes_per_second = 0;
         std::uint64_t over_ns = 0;
+        std::size_t scale = 0; ///< an index into RoughRates
     };
+    /// In bytes a second, from the shortest intervals to the longest.
+    using RoughRates = std::array<double, 3>;
 
     /// Call it about every SAMPLE_NS.
     void sample(std::uint64_t now_ns, std::uint64_t live_bytes) noexcept;
     /// The growth at the longest scale whose floor has risen steadily and is still rising, if any.
     [[nodiscard]] std::optional<Rate> rate() const noexcept;
-    /// For live bytes that are an estimate, and so rise by fits and starts. The fastest growth in
-    /// bytes a second, at any scale, that is over `least_bytes` and not one step. Otherwise 0.
-    [[nodiscard]] double rough_rate(std::uint64_t least_bytes) const noexcept;
+    /// For live bytes that are an estimate, and so rise by fits and starts. A scale's rate is 0
+    /// unless it, or a longer one, shows a rise that is over `least_bytes` and is not one step.
+    [[nodiscard]] RoughRates rough_rates(std::uint64_t least_bytes) const noexcept;
 
 private:
     static constexpr std::size_t FLOORS = 12;

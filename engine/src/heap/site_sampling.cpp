@@ -27,8 +27,6 @@ namespace {
 /// The spacing of the samples that are kept until their blocks are freed doubles for each so many
 /// that are live. So their number grows only with the logarithm of the heap's size.
 constexpr std::uint32_t LIVE_SAMPLES_PER_DOUBLING = 2048;
-/// Allocations are still counted this closely, however large the heap is.
-constexpr unsigned COUNTING_SPACING = 13;
 
 std::atomic<std::uint32_t>& live_samples_of(TagId tag) noexcept {
     return site_sampling.live_samples[tag == DRIVER_TAG ? 1 : 0];
@@ -46,24 +44,27 @@ std::uint64_t nearest_whole(double number) noexcept {
 
 AllocationStack take_stack(const SiteTable& table, HeapShard& shard, TagId tag,
                            const void* caller) noexcept {
-    AllocationStack stack{{}, scrambled(tag + 1U), tag, 0};
-    std::uintptr_t library_call = 0;
+    AllocationStack stack{.hash = scrambled(tag + 1U), .tag = tag};
+    const std::size_t most_calls = table.most_calls();
+    std::uintptr_t library_call = reinterpret_cast<std::uintptr_t>(caller) - 1;
+    std::uint64_t library = 0;
     bool is_past_runtime = false;
-    os::walk_calls(
-        caller, shard.readable_pages, [&](std::uintptr_t call, const os::LoadedCode& code) {
-            if (code.kind != os::CodeKind::game) {
-                library_call = is_past_runtime ? library_call : call;
-                is_past_runtime |= code.kind != os::CodeKind::runtime;
-                return true;
-            }
-            stack.calls[stack.depth++] = call;
-            stack.hash = scrambled(stack.hash ^ call ^ code.identity);
-            return stack.depth < stack.calls.size() && !table.is_site(call ^ code.identity);
-        });
+    os::walk_calls(caller, shard.readable_pages,
+                   [&](std::uintptr_t call, const os::LoadedCode& code) {
+                       const CallRole role = code.kind == os::CodeKind::game
+                                                 ? table.role_of(call, code.identity)
+                                                 : CallRole::no_site;
+                       if (role == CallRole::no_site) {
+                           library_call = is_past_runtime ? library_call : call;
+                           library = is_past_runtime ? library : code.identity;
+                           is_past_runtime |= code.kind != os::CodeKind::runtime;
+                           return true;
+                       }
+                       stack.add(call, code.identity);
+                       return stack.depth < most_calls && role != CallRole::site;
+                   });
     if (stack.depth == 0) {
-        stack.calls[stack.depth++] =
-            library_call != 0 ? library_call : reinterpret_cast<std::uintptr_t>(caller) - 1;
-        stack.hash = scrambled(stack.hash ^ stack.calls[0]);
+        stack.add(library_call, library);
     }
     return stack;
 }
@@ -119,9 +120,9 @@ BlockSample sample_block(HeapShard& shard, std::uint64_t size, TagId tag,
         return {};
     }
     const std::uint64_t now_ns = clock();
-    const std::optional<unsigned> spacing =
-        dice.roll(size, now_ns, std::min(keeping_spacing(OTHER_TAG), COUNTING_SPACING));
-    if (!spacing || tag == PERFRING_TAG) {
+    const std::optional<AllocationDice::Sample> rolled =
+        dice.roll(size, now_ns, keeping_spacing(OTHER_TAG));
+    if (!rolled || tag == PERFRING_TAG) {
         return {};
     }
     SiteTable& table = *site_table();
@@ -129,12 +130,13 @@ BlockSample sample_block(HeapShard& shard, std::uint64_t size, TagId tag,
     if (stack == 0) {
         return {};
     }
-    const double chance = AllocationDice::chance(size, *spacing);
+    const double chance = rolled->chance;
     table.sums(stack).allocated_block_parts += nearest_whole(StackSums::BLOCK_PARTS / chance);
     table.add_recent(
         {now_ns, static_cast<std::uint32_t>(nearest_whole(1 / chance)), dice.number(), stack});
 
-    const unsigned kept_spacing = std::max(*spacing, keeping_spacing(tag));
+    // Only those that its bytes alone would have chosen are kept.
+    const unsigned kept_spacing = std::max(rolled->spacing, keeping_spacing(tag));
     if (dice.uniform() * chance > AllocationDice::chance(size, kept_spacing)) {
         return {};
     }

@@ -6,6 +6,14 @@
 
 namespace perfring::detail {
 
+void AllocationStack::add(std::uintptr_t call, std::uint64_t module) noexcept {
+    if (std::ranges::count(std::span(calls).first(depth), call) == 0) {
+        calls[depth] = call;
+        modules[depth++] = static_cast<std::uint16_t>(module);
+        hash = scrambled(hash ^ call ^ module);
+    }
+}
+
 StackId SiteTable::find_or_add(const AllocationStack& stack, std::size_t most) noexcept {
     StackId made = 0;
     // At most half of the places are ever used, so this comes to an empty one.
@@ -36,19 +44,23 @@ StackId SiteTable::intern(const AllocationStack& stack) noexcept {
         return id;
     }
     ++overflows_;
-    return find_or_add({{}, scrambled(~std::uint64_t{stack.tag}), stack.tag, 0}, CAPACITY);
+    return find_or_add({.hash = scrambled(~std::uint64_t{stack.tag}), .tag = stack.tag}, CAPACITY);
 }
 
 std::size_t SiteTable::size() const noexcept {
     return std::min(taken_.load() + 1, CAPACITY);
 }
 
-void SiteTable::mark_site(std::uint64_t key) noexcept {
-    sites_[scrambled(key) % sites_.size()].store(key, std::memory_order_relaxed);
+void SiteTable::set_role(std::uintptr_t call, std::uint64_t module, CallRole role) noexcept {
+    const std::uint64_t hash = scrambled(call ^ module);
+    roles_[hash % roles_.size()].store(hash >> 2U << 2U | static_cast<std::uint64_t>(role),
+                                       std::memory_order_relaxed);
 }
 
-bool SiteTable::is_site(std::uint64_t key) const noexcept {
-    return sites_[scrambled(key) % sites_.size()].load(std::memory_order_relaxed) == key;
+CallRole SiteTable::role_of(std::uintptr_t call, std::uint64_t module) const noexcept {
+    const std::uint64_t hash = scrambled(call ^ module);
+    const std::uint64_t word = roles_[hash % roles_.size()].load(std::memory_order_relaxed);
+    return word >> 2U == hash >> 2U ? static_cast<CallRole>(word & 3U) : CallRole::unknown;
 }
 
 void SiteTable::add_recent(const RecentSample& sample) noexcept {

@@ -17,13 +17,26 @@ using StackId = std::uint16_t;
 
 /// The calls that led to an allocation, and the tag that it was counted under.
 struct AllocationStack {
-    /// The calls in the game's modules, innermost first. If there were none, it has one in a
+    static constexpr std::size_t MOST_CALLS = 32;
+
+    /// Adds the next call outwards, unless recursion has added it already. `module` is its
+    /// LoadedCode::identity.
+    void add(std::uintptr_t call, std::uint64_t module) noexcept;
+    [[nodiscard]] bool is_in(std::size_t index, std::uint64_t module) const noexcept {
+        return modules[index] == static_cast<std::uint16_t>(module);
+    }
+
+    /// The calls that could be the site, innermost first. If there were none, it has one in a
     /// library. It is empty if the table had no room.
-    std::array<std::uintptr_t, 16> calls;
-    std::uint64_t hash; ///< of all the rest, and of the calls' modules
-    TagId tag;
-    std::uint8_t depth;
+    std::array<std::uintptr_t, MOST_CALLS> calls{};
+    std::array<std::uint16_t, MOST_CALLS> modules{};
+    std::uint64_t hash = 0; ///< of all the rest
+    TagId tag = 0;
+    std::uint8_t depth = 0;
 };
+
+/// What naming a call has shown.
+enum class CallRole : std::uint8_t { unknown, site, no_site };
 
 /// What a stack's samples stand for.
 struct StackSums {
@@ -65,10 +78,15 @@ public:
     /// How many samples found no room for their stack.
     [[nodiscard]] std::uint64_t overflows() const noexcept { return overflows_.load(); }
 
-    /// A walk may stop at a call that has been named as a site, which keeps stacks few and short.
-    /// `key` is made of its address and its module's identity. A mark may be forgotten.
-    void mark_site(std::uint64_t key) noexcept;
-    [[nodiscard]] bool is_site(std::uint64_t key) const noexcept;
+    /// How many calls a new stack may have. It falls as the table fills, so that a loader with
+    /// countless ways to one line leaves room for the rest of the game.
+    [[nodiscard]] std::size_t most_calls() const noexcept {
+        return AllocationStack::MOST_CALLS >> (size() * 6 / (CAPACITY + 1));
+    }
+    /// A walk stops at a site, and leaves out a call that is none, which keeps stacks few and
+    /// short. A role may be forgotten.
+    void set_role(std::uintptr_t call, std::uint64_t module, CallRole role) noexcept;
+    [[nodiscard]] CallRole role_of(std::uintptr_t call, std::uint64_t module) const noexcept;
 
     void add_recent(const RecentSample& sample) noexcept;
     /// One of the newest samples, in no order. A place that was never used has stack 0.
@@ -93,7 +111,8 @@ private:
     std::atomic<std::uint64_t> overflows_{};
     std::array<std::atomic<StackId>, 2 * CAPACITY> by_hash_{};
     std::array<Entry, CAPACITY> entries_{};
-    std::array<std::atomic<std::uint64_t>, 8192> sites_{};
+    std::array<std::atomic<std::uint64_t>, 16'384>
+        roles_{}; // a hash, with the role in its low bits
     std::array<RecentEntry, RECENT_SAMPLES> recent_{};
 };
 

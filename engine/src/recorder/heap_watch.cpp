@@ -31,10 +31,9 @@ void HeapWatch::add(const FrameRecord& frame) noexcept {
     own_bytes_ = frame.heap->profiler_bytes;
     estimates_.resident_bytes = frame.heap->resident_bytes;
     if (estimates_.resident_bytes != 0) {
-        // Blocks that were never touched are not resident, so the difference may be negative.
-        constexpr std::uint64_t ZERO = std::uint64_t{1} << 62U;
         resident_.sample(now_ns, estimates_.resident_bytes);
-        uncounted_.sample(now_ns, ZERO + estimates_.resident_bytes - frame.heap->live_bytes);
+        // Until it passes the counted heap, it may be only a large block that is coming into use.
+        uncounted_.sample(now_ns, excess(estimates_.resident_bytes, frame.heap->live_bytes));
     }
 }
 
@@ -48,8 +47,9 @@ std::optional<HeapGrowth> HeapWatch::growth_of(TagId tag) const noexcept {
     double to_beat = rate->bytes_per_second / 2;
     for (const SiteReading& reading :
          estimates_.sites ? estimates_.sites->sites : std::span<const SiteReading>()) {
-        if (reading.tag == tag && reading.bytes_per_second > to_beat) {
-            to_beat = reading.bytes_per_second;
+        if (reading.tag == tag && reading.growth[rate->scale] > to_beat &&
+            is_one_place(reading.site)) {
+            to_beat = reading.growth[rate->scale];
             growth.site = reading.site;
         }
     }

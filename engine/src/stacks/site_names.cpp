@@ -3,11 +3,14 @@
 #include "analysis/stack_text.hpp"
 #include "base/labels.hpp"
 #include "base/patterns.hpp"
+#include "heap/site_list.hpp"
 #include "os/call_walk.hpp"
 #include "stacks/blamed_calls.hpp"
 #include "stacks/names.hpp"
 
-#include <ranges>
+#include <algorithm>
+#include <utility>
+#include <vector>
 
 namespace perfring::detail::stacks {
 namespace {
@@ -15,6 +18,10 @@ namespace {
 /// A game's own wrapper of the allocator, which would otherwise be the site of everything.
 bool is_allocator(std::string_view function) noexcept {
     return matches_any("*alloc *Alloc *allocate *Allocate *strdup *Strdup *StrDup", function);
+}
+
+bool could_be_site(const Location& location) noexcept {
+    return location.node.kind == StackKind::game && !is_allocator(location.node.function);
 }
 
 } // namespace
@@ -39,7 +46,7 @@ std::size_t find_site(std::span<const Location> locations) noexcept {
     for (std::size_t index = 0; index < locations.size(); ++index) {
         Location location = locations[index];
         is_bundled = mark_if_bundled(location, is_bundled);
-        if (location.node.kind == StackKind::game && !is_allocator(location.node.function)) {
+        if (could_be_site(location)) {
             site = index;
         }
     }
@@ -49,17 +56,24 @@ std::size_t find_site(std::span<const Location> locations) noexcept {
 AllocationSite name_site(const AllocationStack& stack, std::uint64_t at_ns, Unwinder& unwinder,
                          SiteTable& table) {
     std::vector<Location> locations;
-    std::vector<std::uintptr_t> calls; // for each location
-    for (const std::uintptr_t call :
-         std::views::reverse(std::span(stack.calls).first(stack.depth))) {
-        if (const CodeAddress code = unwinder.locate(call, at_ns); code.module != nullptr) {
-            const Locations here = code.module->locations_at(code.offset);
-            locations.insert(locations.end(), here->begin(), here->end());
-            calls.resize(locations.size(), call);
-        } else {
+    std::vector<std::pair<std::uintptr_t, std::uint64_t>> calls; // for each, with its module
+    for (std::size_t index = stack.depth; index-- > 0;) {
+        const std::uintptr_t call = stack.calls[index];
+        const CodeAddress code = unwinder.locate(call, at_ns);
+        const std::uint64_t module = os::code_identity_at(call);
+        if (code.module == nullptr || !stack.is_in(index, module)) {
             // Its callers are not the site either.
-            locations.assign(1, {{.function = "(unloaded code)"}});
-            calls.assign(1, 0);
+            locations.assign(1, {{.function = UNLOADED_SITE}});
+            calls.assign(1, {});
+            continue;
+        }
+        const Locations here = code.module->locations_at(code.offset);
+        locations.insert(locations.end(), here->begin(), here->end());
+        calls.resize(locations.size(), {call, module});
+        // A bundled library's call has to stay, since it tells whose the calls inside it are.
+        if (std::ranges::none_of(*here, could_be_site) &&
+            std::ranges::none_of(*here, &Location::is_bundled)) {
+            table.set_role(call, module, CallRole::no_site);
         }
     }
     if (locations.empty()) {
@@ -69,7 +83,7 @@ AllocationSite name_site(const AllocationStack& stack, std::uint64_t at_ns, Unwi
     if (site == locations.size()) {
         return site_at(locations.front().node);
     }
-    table.mark_site(calls[site] ^ os::code_identity_at(calls[site]));
+    table.set_role(calls[site].first, calls[site].second, CallRole::site);
     return site_at(locations[site].node);
 }
 

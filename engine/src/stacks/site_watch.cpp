@@ -31,13 +31,12 @@ void keep_leading_sites(std::vector<SiteReading>& readings) {
     });
     std::vector<std::size_t> best_ranks(readings.size(), SIZE_MAX);
     std::vector<std::size_t> order(readings.size());
-    const auto rank_by = [&](auto SiteReading::* figure) {
+    const auto rank_by = [&](auto member) {
+        const auto figure = [&](std::size_t at) { return std::invoke(member, readings[at]); };
         std::iota(order.begin(), order.end(), 0U);
-        std::ranges::stable_sort(order, std::greater{},
-                                 [&](std::size_t at) { return readings[at].*figure; });
+        std::ranges::stable_sort(order, std::greater{}, figure);
         std::map<TagId, std::size_t> seen;
-        for (std::size_t rank = 0; rank < order.size() && readings[order[rank]].*figure > 0;
-             ++rank) {
+        for (std::size_t rank = 0; rank < order.size() && figure(order[rank]) > 0; ++rank) {
             const SiteReading& reading = readings[order[rank]];
             const bool leads_tag = ++seen[reading.tag] <= LEADERS_OF_A_TAG;
             const std::size_t counted =
@@ -48,7 +47,7 @@ void keep_leading_sites(std::vector<SiteReading>& readings) {
     rank_by(&SiteReading::live_bytes);
     rank_by(&SiteReading::allocs);
     rank_by(&SiteReading::allocs_per_frame);
-    rank_by(&SiteReading::bytes_per_second);
+    rank_by(&SiteReading::fastest_growth);
     std::ranges::stable_sort(order, {}, [&](std::size_t at) { return best_ranks[at]; });
     order.resize(std::min(order.size(), SiteWatch::MOST_LISTED));
     std::ranges::sort(order);
@@ -140,8 +139,7 @@ void SiteWatch::follow_growth(std::span<SiteReading> readings, std::uint64_t now
         }
         if (growth) {
             growth->sample(now_ns, reading.live_bytes);
-            reading.bytes_per_second =
-                growth->rough_rate(CLEAR_RISE_ERRORS * reading.live_error_bytes);
+            reading.growth = growth->rough_rates(CLEAR_RISE_ERRORS * reading.live_error_bytes);
         }
     }
 }
@@ -201,7 +199,8 @@ std::optional<AllocationSite> SiteWatch::site_of_burst(const StackQuestion& ques
         }
     }
     for (const auto& [site, share] : shares) {
-        if (share.blocks > all_blocks / 2 && share.samples >= LEAST_SAMPLES) {
+        if (share.blocks > all_blocks / 2 && share.samples >= LEAST_SAMPLES &&
+            is_one_place(sites_[site].name)) {
             return sites_[site].name;
         }
     }

@@ -132,13 +132,14 @@ TEST_CASE("a tag that filled up or stepped or churns is not named") {
 
 TEST_CASE("resident memory is named as a leak only if the counted heap does not explain it") {
     constexpr std::uint64_t MIB = 1U << 20U;
-    const auto growth_with = [](std::uint64_t resident_rate, std::uint64_t counted_rate) {
+    const auto growth_with = [](std::uint64_t resident_rate, std::uint64_t counted_rate,
+                                std::uint64_t counted_bytes = 50U << 20U) {
         const detail::HeapSource heap({});
         detail::HeapWatch watch(heap, nullptr);
         FrameRecord frame;
         for (std::uint64_t step = 1; step <= 80; ++step) {
             frame.start_ns = ms(250) * step;
-            frame.heap = HeapCounts{.live_bytes = 50 * MIB + counted_rate * step / 4,
+            frame.heap = HeapCounts{.live_bytes = counted_bytes + counted_rate * step / 4,
                                     .resident_bytes = 200 * MIB + resident_rate * step / 4};
             watch.add(frame);
         }
@@ -149,4 +150,6 @@ TEST_CASE("resident memory is named as a leak only if the counted heap does not 
     CHECK(must(growth_with(2 * MIB, 0)).bytes_per_second == Approx(2 * MIB));
     CHECK_FALSE(growth_with(2 * MIB, 2 * MIB));
     CHECK_FALSE(growth_with(MIB / 10, 0));
+    // A large block is being filled.
+    CHECK_FALSE(growth_with(2 * MIB, 0, 400 * MIB));
 }

@@ -62,6 +62,7 @@ struct Sampled {
     template <class Body>
     std::string verdict_of(Body body) {
         const Hitch& hitch = unhindered_hitch_of(body);
+        UNSCOPED_INFO(hitch.text);
         std::string verdict = std::string(hitch.function) + " " + std::string(hitch.mechanism);
         play_healthy();
         return verdict;

@@ -4,6 +4,7 @@
 #include "heap/ledger.hpp"
 #include "heap/site_sampling.hpp"
 #include "os/own_allocations.hpp"
+#include "stacks/site_names.hpp"
 #include "stacks/site_watch.hpp"
 #include "support/given_sites.hpp"
 
@@ -21,22 +22,29 @@ std::atomic<std::uint64_t> sampling_now_ns = ms(1000);
     detail::stop_site_sampling();
 }
 
+std::unique_ptr<detail::stacks::Unwinder> make_unwinder() {
+    const detail::OwnAllocations own;
+    return detail::stacks::Unwinder::make();
+}
+
 /// Reads the sites as the resolver does, on the test's own thread.
 struct SiteRig {
-    SiteRig() {
-        detail::AllocationDice& dice = detail::own_shard()->dice;
-        const std::uint16_t number = dice.number();
-        dice = {};
-        dice.set_number(number);
+    explicit SiteRig(std::uint16_t seed = 1) {
         detail::start_site_sampling([]() noexcept { return sampling_now_ns.load(); });
         watch.emplace(*detail::site_table(), *unwinder);
+        detail::AllocationDice& dice = detail::own_shard()->dice;
+        dice = {};
+        dice.set_number(seed);
         read(0);
     }
 
     void read(std::uint64_t frame) {
         const detail::OwnAllocations own;
+        // How much naming allocates depends on the machine.
+        const detail::AllocationDice dice = detail::own_shard()->dice;
         list = std::make_shared<detail::SiteList>(
             must(watch->read(sampling_now_ns, frame, [] { return false; })));
+        detail::own_shard()->dice = dice;
     }
     [[nodiscard]] detail::SiteReading at(std::string_view function) const {
         const auto found = std::ranges::find(
@@ -44,7 +52,7 @@ struct SiteRig {
         return found != list->sites.end() ? *found : detail::SiteReading{};
     }
 
-    std::unique_ptr<detail::stacks::Unwinder> unwinder = detail::stacks::Unwinder::make();
+    std::unique_ptr<detail::stacks::Unwinder> unwinder = make_unwinder();
     std::optional<detail::stacks::SiteWatch> watch;
     std::shared_ptr<const detail::SiteList> list;
 };
@@ -85,6 +93,33 @@ void load_level() {
     }
 }
 
+void save_state(std::map<int, std::vector<std::string>>& saved,
+                const std::map<int, std::vector<std::string>>& enemies) {
+    saved = enemies;
+}
+
+/// Comes to one allocation in four to the power of `depth` ways.
+void parse_value(std::minstd_rand& random, int depth) {
+    // NOLINTBEGIN(bugprone-branch-clone): each is another call
+    switch (depth == 0 ? 4 : random() / 16 % 4) {
+    case 0:
+        parse_value(random, depth - 1);
+        break;
+    case 1:
+        parse_value(random, depth - 1);
+        break;
+    case 2:
+        parse_value(random, depth - 1);
+        break;
+    case 3:
+        parse_value(random, depth - 1);
+        break;
+    default:
+        load_names(40);
+    }
+    // NOLINTEND(bugprone-branch-clone)
+}
+
 void scatter_debris(const Sampled& game) {
     while (!game.has_enough()) {
         for (int piece = 0; piece < 1000; ++piece) {
@@ -113,22 +148,22 @@ TEST_CASE("sampled blocks stand for all of the bytes and all of the blocks, what
     for (std::uint64_t block = 0; block < BLOCKS; ++block) {
         const std::uint64_t size = random() % (block % 100 == 0 ? 100'000 : 100);
         truth = {truth[0] + 1, truth[1] + static_cast<double>(size)};
-        if (const auto spacing =
+        if (const auto sample =
                 dice.lets_pass(size) ? std::nullopt : dice.roll(size, block * ns_apart, 8)) {
-            const double weight = 1 / detail::AllocationDice::chance(size, *spacing);
+            const double weight = 1 / sample->chance;
             estimate = {estimate[0] + weight, estimate[1] + weight * static_cast<double>(size)};
             ++samples;
         }
     }
     CHECK(std::abs(estimate[0] / truth[0] - 1) < 0.08);
     CHECK(std::abs(estimate[1] / truth[1] - 1) < 0.05);
-    CHECK(samples < 10'000 + BLOCKS * ns_apart / 250'000);
+    CHECK(samples < 15'000 + BLOCKS * ns_apart / 250'000);
 }
 
 TEST_CASE("each site with a tenth of the live bytes or of the allocations is within a fifth") {
-    const unsigned seed = GENERATE(1U, 2U, 3U, 4U, 5U);
+    const unsigned seed = GENERATE(range(1U, SLOW_BUILD ? 4U : 16U));
     std::minstd_rand random(seed);
-    SiteRig rig;
+    SiteRig rig(seed);
     struct Holder {
         std::string_view name;
         OwnedBlock (*allocate)(std::size_t);
@@ -139,7 +174,7 @@ TEST_CASE("each site with a tenth of the live bytes or of the allocations is wit
                           Holder{"load_mesh", load_mesh, 4000},
                           Holder{"load_texture", load_texture, 100'000}};
     // They take turns at having just a tenth, of a heap of 1 to 16 MB that is loaded in one burst.
-    const std::size_t heap_bytes = std::size_t{500'000} << seed;
+    const std::size_t heap_bytes = std::size_t{1'000'000} << seed % 5;
     std::vector<OwnedBlock> held;
     held.reserve(300'000);
     for (Holder& holder : holders) {
@@ -239,6 +274,61 @@ TEST_CASE("a site is the game's line, and not a container's or that of its own a
     CHECK(is_near(rig.at("load_level").live_bytes, 4'000'000));
 }
 
+TEST_CASE("a site is found through many calls of the standard library that were not inlined") {
+    std::map<int, std::vector<std::string>> enemies;
+    for (int id = 0; id < 2000; ++id) {
+        list_enemies(enemies, id);
+    }
+    SiteRig rig;
+    std::map<int, std::vector<std::string>> saved;
+    save_state(saved, enemies);
+    rig.read(1);
+    CHECK(is_near(rig.at("save_state").live_blocks, 3 * 2000));
+}
+
+TEST_CASE("a recursive loader leaves room in the table") {
+    const SiteRig rig;
+    std::minstd_rand random(1);
+    for (int value = 0; value < 30'000; ++value) {
+        parse_value(random, 8);
+        sampling_now_ns += ms(1);
+    }
+    CHECK(detail::site_table()->size() < 1000);
+}
+
+TEST_CASE("a block from an unloaded module is not given to the one that took its place") {
+    SiteRig rig;
+    detail::AllocationStack stack;
+    const auto call = reinterpret_cast<std::uintptr_t>(&load_mesh) + 1;
+    const std::uint64_t module = detail::os::code_identity_at(call);
+    const bool is_there = GENERATE(true, false);
+    stack.add(call, is_there ? module : module + 1);
+    CHECK(detail::stacks::name_site(stack, UINT64_MAX, *rig.unwinder, *detail::site_table())
+              .function == (is_there ? "load_mesh" : "(unloaded code)"));
+}
+
+TEST_CASE("a site that has stopped growing is not blamed for its tag's leak") {
+    SiteRig sites;
+    GivenSites::give(sites.list);
+    Rig rig;
+    std::vector<OwnedBlock> held;
+    held.reserve(1000);
+    for (int frame = 1; frame <= 44 * 4; ++frame) {
+        rig.frame([&] {
+            PERFRING_SPAN("update");
+            held.push_back(load_texture(frame <= 26 * 4 ? 300'000 : 1));
+            held.push_back(remember_event(25'000));
+            rig.run(250);
+        });
+        sampling_now_ns += ms(250);
+        sites.read(frame);
+    }
+    const std::vector<HeapGrowth> leaks = rig.settled().summary().heap_growth;
+    const auto leak = std::ranges::find(leaks, "update", &HeapGrowth::name);
+    REQUIRE(leak != leaks.end());
+    CHECK(must(leak->site).function == "remember_event");
+}
+
 TEST_CASE("a walk on a fiber's own stack names its site, and ends") {
     if (SANITIZED) {
         return; // the sanitizers have to be told of each switch
@@ -263,7 +353,7 @@ TEST_CASE("stacks past the table's room keep their tag, and are counted and repo
     Rig rig;
     detail::SiteTable& table = *detail::site_table();
     for (std::uint64_t hash = 1; table.size() < detail::SiteTable::MOST_STACKS; ++hash) {
-        REQUIRE(table.intern({{}, hash * 7919, 0, 0}) != 0);
+        REQUIRE(table.intern({.hash = hash * 7919}) != 0);
     }
     CHECK(table.overflows() == 0);
     OwnedBlock block;

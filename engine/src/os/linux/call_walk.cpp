@@ -86,7 +86,7 @@ bool is_readable(std::uintptr_t address) noexcept {
 }
 
 /// At the root of a fiber, the tables may point past the end of its stack.
-[[gnu::no_sanitize("address", "thread")]] bool
+__attribute__((no_sanitize("address", "thread"))) bool
 read_stack(std::uintptr_t address, ReadablePages& pages, std::uintptr_t& word) noexcept {
     const std::uintptr_t page = address / 4096;
     std::uintptr_t& known = pages[page % pages.size()];
