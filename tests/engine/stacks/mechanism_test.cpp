@@ -186,7 +186,12 @@ TEST_CASE("a discarded future and a save that syncs are two groups, though in on
         });
     };
     CHECK(verdict_in_update(save_in_background) == "save_in_background join");
-    CHECK(verdict_in_update(save_game) == "save_game file_write");
+    // A fast disk's waits can all be too short to sample. The verdict then names no function.
+    std::string verdict = " ";
+    for (int attempt = 0; attempt < 20 && verdict == " "; ++attempt) {
+        verdict = verdict_in_update(save_game);
+    }
+    CHECK(verdict == "save_game file_write");
     for (const char* const function : {"save_in_background", "save_game"}) {
         CHECK(std::ranges::count(game.capture.summary().hitch_groups, function,
                                  &HitchGroup::function) == 1);
