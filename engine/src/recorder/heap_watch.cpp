@@ -77,8 +77,8 @@ HeapWatch::resident_growth(std::span<const HeapGrowth> tags) const noexcept {
 
 void HeapWatch::write_growth(RunSummary& summary) const {
     summary.heap_growth.clear();
-    for (TagId tag = 0; tag < tag_count(); ++tag) {
-        if (const std::optional<HeapGrowth> growth = growth_of(tag)) {
+    for (std::size_t tag = 0; tag < tag_count(); ++tag) {
+        if (const std::optional<HeapGrowth> growth = growth_of(static_cast<TagId>(tag))) {
             summary.heap_growth.push_back(*growth);
         }
     }

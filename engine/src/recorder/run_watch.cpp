@@ -29,8 +29,8 @@ void RunWatch::update_trends(std::span<const PathInfo> paths) noexcept {
         return;
     }
     FixedList<HeapGrowth, 32> growing;
-    for (TagId tag = 0; tag < tag_count(); ++tag) {
-        if (const std::optional<HeapGrowth> growth = heap_.growth_of(tag)) {
+    for (std::size_t tag = 0; tag < tag_count(); ++tag) {
+        if (const std::optional<HeapGrowth> growth = heap_.growth_of(static_cast<TagId>(tag))) {
             growing.add(*growth);
         }
     }

@@ -31,7 +31,7 @@ std::unique_ptr<detail::stacks::Unwinder> make_unwinder() {
 struct SiteRig {
     explicit SiteRig(std::uint16_t seed = 1) {
         detail::start_site_sampling([]() noexcept { return sampling_now_ns.load(); });
-        watch.emplace(*detail::site_table(), *unwinder);
+        watch = std::make_unique<detail::stacks::SiteWatch>(*detail::site_table(), *unwinder);
         detail::AllocationDice& dice = detail::own_shard()->dice;
         dice = {};
         dice.set_number(seed);
@@ -53,7 +53,7 @@ struct SiteRig {
     }
 
     std::unique_ptr<detail::stacks::Unwinder> unwinder = make_unwinder();
-    std::optional<detail::stacks::SiteWatch> watch;
+    std::unique_ptr<detail::stacks::SiteWatch> watch;
     std::shared_ptr<const detail::SiteList> list;
 };
 

@@ -87,7 +87,7 @@ std::optional<CommonEntry> read_common_entry(TableCursor cursor) noexcept {
         const auto encoding = cursor.fixed<std::uint8_t>();
         if (letter == 'R') {
             entry.pointer_encoding = encoding;
-        } else if (letter != 'L' && !(letter == 'P' && cursor.encoded(encoding))) {
+        } else if (letter != 'L' && (letter != 'P' || !cursor.encoded(encoding))) {
             return std::nullopt; // such as 'S', for the frame of a signal
         }
     }
@@ -108,7 +108,7 @@ public:
         const bool fits = run(instructions, end) && row_.return_address == -8 &&
                           (row_.base == RSP || row_.base == RBP) && row_.top % 8 == 0 &&
                           row_.top > 0 && row_.top < 8 << 16 && row_.frame_pointer % 8 == 0 &&
-                          row_.frame_pointer <= 0 && row_.frame_pointer > -8 * 256;
+                          row_.frame_pointer <= 0 && row_.frame_pointer / 8 > -256;
         if (!fits) {
             return {};
         }
