@@ -6,7 +6,9 @@ engine=$(cd "$OLDPWD" && cd "$(dirname "$0")/../../engine" && pwd)
 # Each test case has a process of its own, as under ctest.
 preloaded() { # TEST-PROGRAM LIBRARY FILTER LEAST-CASES
     LD_PRELOAD=$2 grep -qF "$2" /proc/self/maps || { echo "There is no $2." && exit 77; }
-    { "$1" -# --list-test-names-only "$3" || true; } >cases.list
+    local names_only=(--list-tests --verbosity quiet) # in Catch2 3
+    [[ $("$1" --help) != *--list-test-names-only* ]] || names_only=(--list-test-names-only)
+    { "$1" -# "${names_only[@]}" "$3" || true; } >cases.list
     (($(wc -l <cases.list) >= $4)) || fail "the heap's tests were not found"
     while read -r name; do
         LD_PRELOAD=$2 "$1" "${name//,/\\,}" >output.txt 2>&1 || fail "$name"
