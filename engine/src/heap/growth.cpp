@@ -70,10 +70,18 @@ GrowthWatch::RoughRates GrowthWatch::rough_rates(std::uint64_t least_bytes) cons
         const std::size_t first = FLOORS - std::min<std::size_t>(scale.count, FLOORS);
         const std::uint64_t middle = scale.floors[(first + FLOORS - 1) / 2];
         const std::uint64_t grown = excess(scale.floors.back(), scale.floors[first]);
-        const std::uint64_t lesser_half =
-            std::min(excess(middle, scale.floors[first]), excess(scale.floors.back(), middle));
+        const std::uint64_t later_half = excess(scale.floors.back(), middle);
+        const std::uint64_t lesser_half = std::min(excess(middle, scale.floors[first]), later_half);
         const std::uint32_t ms = scale.ends_ms.back() - scale.ends_ms[first];
-        is_clear |= grown > least_bytes && lesser_half >= grown / 6;
+        // A leak's samples stay. Where samples come and go, a rise may be only their luck.
+        std::uint64_t fallen = 0;
+        for (std::size_t floor = first + 1; floor < FLOORS; ++floor) {
+            fallen += excess(scale.floors[floor - 1], scale.floors[floor]);
+        }
+        if (fallen > grown / 16) {
+            continue;
+        }
+        is_clear |= grown > least_bytes && later_half > least_bytes / 2 && lesser_half >= grown / 6;
         rates[index] = is_clear && ms != 0 ? static_cast<double>(grown) * 1000 / ms : 0;
     }
     return rates;

@@ -26,7 +26,8 @@ public:
     /// The growth at the longest scale whose floor has risen steadily and is still rising, if any.
     [[nodiscard]] std::optional<Rate> rate() const noexcept;
     /// For live bytes that are an estimate, and so rise by fits and starts. A scale's rate is 0
-    /// unless it, or a longer one, shows a rise that is over `least_bytes` and is not one step.
+    /// unless its floor has hardly ever fallen, and it or a longer one shows a rise that is over
+    /// `least_bytes`, goes on in its later half, and is not one step.
     [[nodiscard]] RoughRates rough_rates(std::uint64_t least_bytes) const noexcept;
 
 private:

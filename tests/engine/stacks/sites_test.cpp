@@ -208,7 +208,10 @@ TEST_CASE("each site with a tenth of the live bytes or of the allocations is wit
 }
 
 TEST_CASE("a leak among heavy churn is named with its line within a minute, and a cache is not") {
-    SiteRig sites;
+    // The cache's estimate wanders by more than the leak grows in ten seconds.
+    const unsigned seed = GENERATE(range(1U, SLOW_BUILD ? 3U : 21U));
+    CAPTURE(seed);
+    SiteRig sites(seed);
     GivenSites::give(sites.list);
     Rig rig;
     std::minstd_rand random(1);
