@@ -77,11 +77,7 @@ HeapWatch::resident_growth(std::span<const HeapGrowth> tags) const noexcept {
 
 void HeapWatch::write_growth(RunSummary& summary) const {
     summary.heap_growth.clear();
-    for (std::size_t tag = 0; tag < tag_count(); ++tag) {
-        if (const std::optional<HeapGrowth> growth = growth_of(static_cast<TagId>(tag))) {
-            summary.heap_growth.push_back(*growth);
-        }
-    }
+    for_each_growth([&](const HeapGrowth& growth) { summary.heap_growth.push_back(growth); });
     std::ranges::sort(summary.heap_growth, std::greater{}, &HeapGrowth::bytes_per_second);
     summary.resident_growth = resident_growth(summary.heap_growth);
 }

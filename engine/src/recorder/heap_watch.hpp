@@ -3,6 +3,7 @@
 #include <perfring/frame.hpp>
 #include <perfring/summary.hpp>
 
+#include "base/tags.hpp"
 #include "heap/growth.hpp"
 #include "heap/heap_source.hpp"
 #include "recorder/stack_source.hpp"
@@ -29,12 +30,20 @@ public:
     void add(const FrameRecord& frame) noexcept;
 
     [[nodiscard]] const HeapEstimates& estimates() const noexcept { return estimates_; }
-    /// None unless the tag is one of the game's or the driver's, and is growing steadily.
-    [[nodiscard]] std::optional<HeapGrowth> growth_of(TagId tag) const noexcept;
+    /// Gives `visit` a HeapGrowth for each tag, of the game's or the driver's, that grows steadily.
+    template <class Visit>
+    void for_each_growth(const Visit& visit) const {
+        for (std::size_t tag = 0; tag < tag_count(); ++tag) {
+            if (const std::optional<HeapGrowth> growth = growth_of(static_cast<TagId>(tag))) {
+                visit(*growth);
+            }
+        }
+    }
     /// Fills in `heap_growth` and `resident_growth`.
     void write_growth(RunSummary& summary) const;
 
 private:
+    [[nodiscard]] std::optional<HeapGrowth> growth_of(TagId tag) const noexcept;
     [[nodiscard]] std::optional<HeapGrowth>
     resident_growth(std::span<const HeapGrowth> tags) const noexcept;
 

@@ -1,7 +1,5 @@
 #include "recorder/run_watch.hpp"
 
-#include "base/tags.hpp"
-
 #include <algorithm>
 
 namespace perfring::detail {
@@ -29,11 +27,7 @@ void RunWatch::update_trends(std::span<const PathInfo> paths) noexcept {
         return;
     }
     FixedList<HeapGrowth, 32> growing;
-    for (std::size_t tag = 0; tag < tag_count(); ++tag) {
-        if (const std::optional<HeapGrowth> growth = heap_.growth_of(static_cast<TagId>(tag))) {
-            growing.add(*growth);
-        }
-    }
+    heap_.for_each_growth([&](const HeapGrowth& growth) { growing.add(growth); });
     std::ranges::sort(growing.items(), std::greater{}, &HeapGrowth::bytes_per_second);
     bool has_changed = trends.items().size() != trends_.items().size();
     for (Trend& trend : trends.items()) {
