@@ -2,6 +2,7 @@
 #include "helper.hpp"
 #include "measures.hpp"
 #include "table.hpp"
+#include "work.hpp"
 
 #include <filesystem>
 
@@ -26,6 +27,11 @@ void measure_sites() {
             return helper.ask(letter);
         };
     };
+    // Sites come only once the symbols have loaded, which can take longer than all of the rounds.
+    const double give_up_ns = clock_ns(CLOCK_MONOTONIC) + 30e9;
+    while (counted.ask('s') == 0) {
+        require(clock_ns(CLOCK_MONOTONIC) < give_up_ns, "no site was named in 30 s");
+    }
     auto ns = sample(1000, {{"bare", second_of(counted, 'b')},
                             {"malloc", second_of(counted, 'm')},
                             {"new", second_of(counted, 'n')}});
