@@ -4,10 +4,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-check() { # PRESET
+check() { # PRESET [COMMAND TO RUN UNDER...]
     cmake --preset "$1" --log-level=WARNING >/dev/null
-    cmake --build --preset "$1" --parallel "$(nproc)"
-    ctest --preset "$1" --parallel "$(nproc)"
+    "${@:2}" cmake --build --preset "$1" --parallel "$(nproc)"
+    "${@:2}" ctest --preset "$1" --parallel "$(nproc)"
 }
 
 # Libraries that are only headers, and so serve any platform.
@@ -25,15 +25,19 @@ test_windows() (
     gather_portable
     local runtime
     runtime=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-libgcc-file-name)")
-    export WINEPREFIX=$PWD/build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml=' DISPLAY= LC_ALL=C.UTF-8
+    export WINEPREFIX=$PWD/build/wine WINEDEBUG=-all,err+virtual WINEDLLOVERRIDES='mscoree=;mshtml=' DISPLAY= LC_ALL=C.UTF-8
     export WINEPATH="$runtime;/usr/x86_64-w64-mingw32/lib;$PWD/build/windows-dll/engine"
+    # Debian's Wine does not reserve the address of Windows's shared data. Linux puts the heap there
+    # once in some thousands of starts, which then fail, unless addresses are not randomised.
+    local fixed_addresses=(setarch -R)
+    setarch -R true 2>/dev/null || fixed_addresses=(env)
     # Kept up, or each test would start Windows anew.
     mkdir -p "$WINEPREFIX"
     trap 'wineserver -k' EXIT
     wineserver -p >/dev/null 2>&1
-    wineboot >/dev/null 2>&1
-    check windows
-    check windows-dll
+    "${fixed_addresses[@]}" wineboot >/dev/null 2>&1
+    check windows "${fixed_addresses[@]}"
+    check windows-dll "${fixed_addresses[@]}"
 )
 
 test_arm64() {
