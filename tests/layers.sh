@@ -27,6 +27,7 @@ declare -A allowed=(
     [disabled]=""
     [stacks]="base os model heap lanes analysis trace recorder"
     [stacks/linux]="base os heap lanes analysis stacks LIBDW"
+    [stacks/windows]="base os os/windows lanes recorder stacks"
     [report]="base os model budget analysis trace STB"
     [report/picture]="base os model report STB"
     [report/page]="base analysis trace report"

@@ -11,8 +11,8 @@ Symbols::Symbols(const std::vector<std::string>& folders) {
 #ifdef PERFRING_HAS_STACKS
         archive_ = detail::stacks::SymbolArchive::open(folders);
 #else
-        throw std::runtime_error(
-            "--symbols needs a perfring that was built with libdw, on Linux on x86-64");
+        throw std::runtime_error("--symbols needs a perfring that was built for x86-64, on Windows "
+                                 "or with libdw on Linux");
 #endif
     }
 }

@@ -64,6 +64,17 @@ function(perfring_library name set)
     perfring_publish(${name} ${set})
 endfunction()
 
+# For a static library that a game never calls. The linker is told to look for `symbol` in it.
+function(perfring_always_linked target symbol)
+    if(MSVC)
+        target_link_options(${target} INTERFACE /INCLUDE:${symbol})
+    elseif(APPLE)
+        target_link_options(${target} INTERFACE -Wl,-u,_${symbol})
+    else()
+        target_link_options(${target} INTERFACE -Wl,-u,${symbol})
+    endif()
+endfunction()
+
 function(perfring_program target)
     file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
     set_target_properties(${target} PROPERTIES

@@ -12,7 +12,7 @@ if(TARGET perfring_stacks)
     target_link_libraries(stack_accuracy PRIVATE perfring::sdl perfring::stacks perfring::heap SDL2::SDL2 OpenGL::GL)
     # That takes out the game's spans, and leaves it the real Profiler.
     target_compile_definitions(stack_accuracy PRIVATE PERFRING_DISABLED)
-    add_benchmark(vsync_accuracy vsync_accuracy.cpp)
+    add_benchmark(vsync_accuracy vsync_accuracy.cpp vsync_game.cpp)
     target_link_libraries(vsync_accuracy PRIVATE perfring::stacks)
     add_benchmark(stack_cost stack_cost.cpp)
     target_link_libraries(stack_cost PRIVATE perfring::stacks)

@@ -1,86 +1,19 @@
 // The commonest stutter: one missed refresh, in a game that has no spans at all. It also scores how
 // often a lock's holder and a rival process are named. It prints a Markdown table, and the misses
 // on standard error. Takes a seed. Exit status 2 if a target is missed.
-#include <perfring/perfring.hpp>
+#include "vsync_game.hpp"
 
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <chrono>
-#include <cmath>
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
-#include <functional>
-#include <mutex>
-#include <random>
-#include <semaphore>
-#include <thread>
 
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using Ms = std::chrono::duration<double, std::milli>;
-
-/// It is inlined and makes no call, so each function that uses it is the one that runs.
-#define SPIN(time)                                                                                 \
-    for (const auto end = Clock::now() + (time); Clock::now() < end;) {                            \
-        for (volatile int step = 0; step < 500;) {                                                 \
-            step = step + 1;                                                                       \
-        }                                                                                          \
-    }
-
-// clang-format off
-[[gnu::noinline]] void read_input(Ms time) { SPIN(time) }
-[[gnu::noinline]] void think(Ms time) { SPIN(time) }
-[[gnu::noinline]] void move_bodies(Ms time) { SPIN(time) }
-[[gnu::noinline]] void draw_scene(Ms time) { SPIN(time) }
-[[gnu::noinline]] void scan_devices(Ms time) { SPIN(time) }
-[[gnu::noinline]] void rebuild_paths(Ms time) { SPIN(time) }
-[[gnu::noinline]] void decode_ogg(Ms time) { SPIN(time) }
-// clang-format on
-
-[[gnu::noinline]] void wait_for_pad(Ms time) {
-    std::this_thread::sleep_for(time);
-    asm volatile("");
-}
-
-/// A thread that holds a lock while it decodes, whenever it is told to.
-class SoundThread {
-public:
-    ~SoundThread() {
-        time_ = Ms(-1);
-        go_.release();
-    }
-    void decode(Ms time) {
-        time_ = time;
-        go_.release();
-        is_held_.acquire();
-    }
-
-    std::mutex mutex;
-
-private:
-    void run() {
-        pthread_setname_np(pthread_self(), "sound");
-        for (go_.acquire(); time_ > Ms(0); go_.acquire()) {
-            const std::scoped_lock lock(mutex);
-            const Ms time = time_;
-            is_held_.release();
-            decode_ogg(time);
-        }
-    }
-
-    Ms time_{};
-    std::binary_semaphore go_{0};
-    std::binary_semaphore is_held_{0};
-    std::jthread thread_{[this] { run(); }};
-};
-
-[[gnu::noinline]] void play_sound(SoundThread& sound, Ms time) {
+[[gnu::noinline]] void play_sound(SoundThread<std::mutex>& sound, Ms time) {
     sound.decode(time);
     const std::scoped_lock lock(sound.mutex);
 }
@@ -128,96 +61,6 @@ private:
     int pipe_ = -1;
 };
 
-/// Four functions share each frame's work, and then it sleeps until the next refresh.
-class Game {
-public:
-    using Fault = std::function<void(Ms)>;
-
-    Game(double hertz, std::mt19937_64& random)
-        : refresh_(1000 / hertz), random_(random), profiler_({.budget_ms = 1000 / hertz}) {
-        for (Ms& share : shares_) {
-            share = refresh_ * between(0.04, 0.16);
-        }
-        for (int frame = 0; frame < 60; ++frame) {
-            play({}, {});
-        }
-    }
-
-    /// A fault this long makes the frame miss one refresh, and no more.
-    Ms one_refresh() {
-        return refresh_ * between(0.1, 0.5) + refresh_ - shares_[0] - shares_[1] - shares_[2] -
-               shares_[3];
-    }
-
-    /// Plants the fault anywhere in a frame. Returns the hitch, which lasts until the next call.
-    perfring::Hitch hitch_from(const Fault& fault, Ms time) {
-        const std::uint64_t frame = profiler_.current_frame();
-        play(fault, time);
-        for (auto healthy = random_() % 6 + 8; healthy > 0; --healthy) {
-            play({}, {});
-        }
-        profiler_.flush();
-        profiler_.capture(capture_);
-        profiler_.discard_frame();
-        play({}, {});
-        const auto found =
-            std::ranges::find_if(capture_.hitches(), [&](const perfring::Hitch& hitch) {
-                return frame - hitch.first_frame < hitch.frame_count;
-            });
-        return found != capture_.hitches().end() ? *found : perfring::Hitch{};
-    }
-
-private:
-    double between(double low, double high) {
-        return std::uniform_real_distribution(low, high)(random_);
-    }
-
-    [[gnu::noinline]] void play(const Fault& fault, Ms time) {
-        constexpr std::array WORK = {read_input, think, move_bodies, draw_scene};
-        profiler_.begin_frame();
-        const std::size_t place = random_() % (WORK.size() + 1);
-        for (std::size_t index = 0; index <= WORK.size(); ++index) {
-            if (fault && index == place) {
-                fault(time);
-            }
-            if (index < WORK.size()) {
-                WORK[index](shares_[index] * between(0.9, 1.1));
-            }
-        }
-        std::this_thread::sleep_until(start_ +
-                                      refresh_ * std::ceil((Clock::now() - start_) / refresh_));
-        profiler_.end_frame();
-    }
-
-    Ms refresh_;
-    std::mt19937_64& random_;
-    std::array<Ms, 4> shares_{};
-    Clock::time_point start_ = Clock::now();
-    perfring::Profiler profiler_;
-    perfring::Capture capture_;
-};
-
-struct Score {
-    int all = 0;
-    int right = 0;
-    int wrong = 0;
-
-    void add(std::string_view named, std::string_view expected, const perfring::Hitch& hitch) {
-        ++all;
-        right += named == expected ? 1 : 0;
-        wrong += named != expected && !named.empty() ? 1 : 0;
-        if (named != expected) {
-            std::fprintf(stderr, "not %s: %s\n", std::string(expected).c_str(),
-                         std::string(hitch.text).c_str());
-        }
-    }
-    /// Prints its row, and returns whether it meets the targets, which are percentages.
-    bool report(const char* name, int least_right, int most_wrong) const {
-        std::printf("| %s | %d | %d | %d | %d%% right |\n", name, all, right, wrong, least_right);
-        return 100 * right >= least_right * all && 100 * wrong <= most_wrong * all;
-    }
-};
-
 } // namespace
 
 int main(int count, char** arguments) {
@@ -225,7 +68,7 @@ int main(int count, char** arguments) {
     constexpr int ROUNDS = 5;
     std::mt19937_64 random(count > 1 ? std::strtoull(arguments[1], nullptr, 10) : 1);
     const Indexer indexer;
-    SoundThread sound;
+    SoundThread<std::mutex> sound([] { pthread_setname_np(pthread_self(), "sound"); });
     Score running;
     Score blocked;
     Score holders;

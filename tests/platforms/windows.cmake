@@ -1,5 +1,6 @@
 # MinGW-w64, with its programs run under Wine.
 set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
 set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 # ar has already indexed each archive, which is slow for MinGW's objects.

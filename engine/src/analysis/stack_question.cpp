@@ -27,6 +27,16 @@ void for_self_time(const Evidence& evidence, std::uint32_t path, Take take) noex
     take(rest);
 }
 
+void correct_cause(Finding& finding, Cause cause) noexcept {
+    // It was not waiting after all, so another thread's work only happened at the same time.
+    if (cause != Cause::blocked && finding.other_party) {
+        finding.suspect = finding.other_party->held_up;
+        finding.other_party.reset();
+    }
+    finding.cause = cause;
+    finding.origin = cause == Cause::preempted ? Origin::system : Origin::game;
+}
+
 } // namespace
 
 bool StackQuestion::is_in_suspect(std::uint64_t ns) const noexcept {
@@ -47,6 +57,9 @@ StackQuestion stack_question_for(const Finding& finding, const Evidence& evidenc
     question.path = change.path;
     question.growth_ns = growth_ns;
     question.is_wait = evidence.paths[change.path].idle;
+    if (!question.is_wait && evidence.paths[change.path].kind != SpanKind::join) {
+        question.cause_if_running = cause_while_running(evidence, change);
+    }
     // The system's counts leave waits out, so all of a wait's growth may be of either kind.
     const std::uint64_t running_ns =
         question.is_wait ? 0 : rise(evidence, &ThreadActivity::cpu_ns).value_or(0);
@@ -89,7 +102,9 @@ void apply_stack(HitchRecord& record, const StackAnswer& answer) noexcept {
         finding.origin = answer.origin ? Origin::perfring : finding.origin;
         return;
     }
-    finding.cause = answer.cause.value_or(finding.cause);
+    if (answer.cause) {
+        correct_cause(finding, *answer.cause);
+    }
     finding.origin = answer.origin.value_or(finding.origin);
     finding.mechanism = answer.mechanism != Mechanism::none ? answer.mechanism : finding.mechanism;
     finding.culprit = answer.culprit;

@@ -33,6 +33,9 @@ struct StackQuestion {
     /// The path's self time in the frame. A function is blamed only if it was sampled there.
     std::array<Stretch, 32> stretches{};
     std::size_t stretch_count = 0;
+    /// The cause, should the samples show that it ran. None for a span that says it is a wait or a
+    /// join.
+    std::optional<Cause> cause_if_running{};
 
     /// Whether a time from the frame's start is in one of those stretches.
     [[nodiscard]] bool is_in_suspect(std::uint64_t ns) const noexcept;

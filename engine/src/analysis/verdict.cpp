@@ -85,18 +85,6 @@ const PathChange* own_work_or(const Evidence& evidence, const PathChange* larges
     return explains_it ? own : largest;
 }
 
-Cause cause_while_running(const Evidence& evidence, const PathChange& suspect) noexcept {
-    const std::uint64_t allocs = excess(suspect.allocs, suspect.typical_allocs);
-    if (allocs >= LEAST_ALLOCS && suspect.allocs >= 4 * suspect.typical_allocs &&
-        allocs >= growth_of(suspect) / LONGEST_ALLOC_NS) {
-        return Cause::allocation;
-    }
-    const std::uint64_t faults = rise(evidence, &ThreadActivity::minor_faults).value_or(0);
-    return faults >= LEAST_FAULTS && faults >= growth_of(suspect) / LONGEST_FAULT_NS
-               ? Cause::page_faults
-               : Cause::cpu;
-}
-
 Cause cause_of_work(const Evidence& evidence, const PathChange& suspect) noexcept {
     const std::optional<std::uint64_t> running_ns = rise(evidence, &ThreadActivity::cpu_ns);
     if (!running_ns) {
@@ -285,6 +273,18 @@ std::optional<std::uint64_t> rise(const Evidence& evidence,
         return std::nullopt;
     }
     return excess(*value, (evidence.typical_activity.*field).value_or(0));
+}
+
+Cause cause_while_running(const Evidence& evidence, const PathChange& suspect) noexcept {
+    const std::uint64_t allocs = excess(suspect.allocs, suspect.typical_allocs);
+    if (allocs >= LEAST_ALLOCS && suspect.allocs >= 4 * suspect.typical_allocs &&
+        allocs >= growth_of(suspect) / LONGEST_ALLOC_NS) {
+        return Cause::allocation;
+    }
+    const std::uint64_t faults = rise(evidence, &ThreadActivity::minor_faults).value_or(0);
+    return faults >= LEAST_FAULTS && faults >= growth_of(suspect) / LONGEST_FAULT_NS
+               ? Cause::page_faults
+               : Cause::cpu;
 }
 
 bool has_more_calls(const PathChange& change) noexcept {

@@ -45,6 +45,13 @@ constexpr std::uint64_t growth_of(const PathChange& change) noexcept {
 rise(const Evidence& evidence, std::optional<std::uint64_t> ThreadActivity::* field) noexcept;
 /// Whether it was the number of calls that grew, more than their length.
 [[nodiscard]] bool has_more_calls(const PathChange& change) noexcept;
+/// Whether the thread was on the CPU, for whatever reason.
+constexpr bool is_running_cause(Cause cause) noexcept {
+    return cause == Cause::cpu || cause == Cause::allocation || cause == Cause::page_faults;
+}
+/// Which of those causes it was, given that the suspect's growth was on the CPU.
+[[nodiscard]] Cause cause_while_running(const Evidence& evidence,
+                                        const PathChange& suspect) noexcept;
 /// Chooses the suspect and the cause.
 [[nodiscard]] Finding explain(const Evidence& evidence) noexcept;
 

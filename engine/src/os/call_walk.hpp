@@ -32,6 +32,7 @@ using CallVisitor = bool (*)(void* user, std::uintptr_t call, const LoadedCode& 
 
 #if defined(__linux__)
 
+inline constexpr bool HAS_CALL_WALK = true;
 /// Whether the C library can say which module has an address. If not, a walk visits nothing.
 [[nodiscard]] bool can_find_code() noexcept;
 /// LoadedCode::identity for the module that has an address, or 0.
@@ -42,8 +43,12 @@ void walk_calls(const void* caller, ReadablePages& pages, CallVisitor visit, voi
 
 #else
 
+inline constexpr bool HAS_CALL_WALK = false;
 inline bool can_find_code() noexcept {
     return false;
+}
+inline std::uint64_t code_identity_at(std::uintptr_t) noexcept {
+    return 0;
 }
 inline void walk_calls(const void*, ReadablePages&, CallVisitor, void*) noexcept {}
 

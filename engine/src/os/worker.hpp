@@ -22,7 +22,7 @@ class Worker : NonCopyable {
     struct State;
 
 public:
-    /// What Linux calls each of these threads.
+    /// What the system calls each of these threads.
     static constexpr std::string_view THREAD_NAME = "perfring";
     /// A task that reports no progress for this long, its "patience", is taken to be stuck.
     static constexpr std::uint64_t PATIENCE_NS = 2'000'000'000;

@@ -7,8 +7,8 @@
 namespace perfring::detail::stacks {
 
 /// Samples the frame thread whenever it is running, about every 4 ms, into a queue. So the samples
-/// of a slow frame exist before anyone knows that it is slow. It only copies, and needs no thread
-/// of its own. Each system's folder implements it. Only one can exist at a time.
+/// of a slow frame exist before anyone knows that it is slow. It only copies. Each system's folder
+/// implements it. Only one can exist at a time.
 class FlightRecorder {
 public:
     /// The queue must outlive the recorder's last stop().
@@ -25,6 +25,10 @@ public:
 
     /// The time that one sample stands for, except in a very long frame.
     [[nodiscard]] virtual std::uint64_t period_ns() const noexcept = 0;
+    /// Only where the system does not count why a thread left its core: by how much its CPU time
+    /// may be off. The samples then go by the wall clock, and a thread that waits for a core has
+    /// them too.
+    [[nodiscard]] virtual std::optional<std::uint64_t> cpu_time_error_ns() const noexcept = 0;
     /// When the thread was last seen running, or none if it cannot be sampled.
     [[nodiscard]] virtual std::optional<std::uint64_t> last_running_ns() const noexcept = 0;
     /// When a sample last found the queue full, or 0.

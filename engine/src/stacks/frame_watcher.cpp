@@ -35,7 +35,7 @@ bool FrameWatcher::start(std::shared_ptr<void> owner) noexcept {
 void FrameWatcher::stop() noexcept {
     worker_.ask_to_stop();
     start_ns_.store(0);
-    alarm_.set(1); // long past, so it rings at once
+    alarm_->set(1, 0); // long past, so it rings at once
     worker_.stop();
 }
 
@@ -69,7 +69,7 @@ void FrameWatcher::watch(const StackSource::Frame& frame) noexcept {
 }
 
 void FrameWatcher::set_alarm(std::uint64_t at_ns, std::uint64_t then_ns) const noexcept {
-    alarm_.set(at_ns, std::max(excess(then_ns, at_ns), 4 * LEAST_GAP_NS));
+    alarm_->set(at_ns, std::max(excess(then_ns, at_ns), 4 * LEAST_GAP_NS));
 }
 
 void FrameWatcher::put_off_look() noexcept {
@@ -95,7 +95,7 @@ void FrameWatcher::bring_back_look() noexcept {
 }
 
 void FrameWatcher::wait_for_alarm(os::Worker::Control& control, std::uint64_t most_ns) noexcept {
-    if (!alarm_.wait(most_ns)) {
+    if (!alarm_->wait(most_ns)) {
         control.sleep(std::min(most_ns, POLL_NS));
     }
 }

@@ -77,7 +77,7 @@ private:
     const Sightings& sightings_;
     CloseLook look_;
     std::function<void()> hurry_;
-    Alarm alarm_;
+    const std::unique_ptr<Alarm> alarm_ = Alarm::make();
     // These six describe the frame in progress.
     std::atomic<std::uint64_t> start_ns_ = 0;
     std::atomic<std::uint64_t> look_after_ns_ = 0;

@@ -1,6 +1,7 @@
 #include "stacks/names.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace perfring::detail::stacks {
 namespace {
@@ -53,7 +54,8 @@ std::string short_function_name(std::string_view name) {
     take_prefix(name, "__libc_");
     std::string text;
     while (!name.empty()) {
-        if (take_prefix(name, "(anonymous namespace)::") || take_prefix(name, "__cxx11::") ||
+        if (take_prefix(name, "(anonymous namespace)::") ||
+            take_prefix(name, "`anonymous namespace'::") || take_prefix(name, "__cxx11::") ||
             take_prefix(name, "_V2::") || take_prefix(name, "__1::") ||
             take_prefix(name, " const") || take_prefix(name, " volatile") ||
             take_prefix(name, " &&") || take_prefix(name, " &") ||
@@ -64,8 +66,17 @@ std::string short_function_name(std::string_view name) {
             text += name.substr(0, length);
             name.remove_prefix(length);
         } else if (std::string_view("<([{").find(name[0]) != std::string_view::npos) {
-            text += name.starts_with("{lambda") ? "lambda" : "";
+            // Microsoft's compiler writes "<lambda_1>", which may also be a template's argument.
+            const bool starts_name = text.empty() || text.ends_with("::");
+            text += name.starts_with("{lambda") || (starts_name && name.starts_with("<lambda"))
+                        ? "lambda"
+                        : "";
             skip_brackets(name);
+        } else if (take_prefix(name, "`") || take_prefix(name, "'")) {
+            // It also quotes the function and the numbered block that a lambda is in.
+            const std::size_t digits = name.find_first_not_of("0123456789");
+            name.remove_prefix(
+                digits != 0 && digits == name.find("'::") && digits < name.size() ? digits + 3 : 0);
         } else if (take_prefix(name, " ")) {
             // What came before was a return type, unless this only separates "operator<" from "<".
             text.resize(name.starts_with('<') ? text.size() : 0);
@@ -75,6 +86,19 @@ std::string short_function_name(std::string_view name) {
         }
     }
     return text;
+}
+
+std::string gl_function_of_variable(std::string_view variable) {
+    static constexpr std::array<std::string_view, 5> PREFIXES = {"glad_gl", "__glew", "epoxy_gl",
+                                                                 "qgl", "gl"};
+    variable = variable.substr(0, variable.find('@')); // without its version
+    for (const std::string_view prefix : PREFIXES) {
+        if (variable.starts_with(prefix) && variable.size() > prefix.size() &&
+            variable[prefix.size()] >= 'A' && variable[prefix.size()] <= 'Z') {
+            return std::string("gl").append(variable.substr(prefix.size()));
+        }
+    }
+    return {};
 }
 
 } // namespace perfring::detail::stacks

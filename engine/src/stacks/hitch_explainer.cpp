@@ -2,6 +2,7 @@
 
 #include "analysis/mechanism.hpp"
 #include "stacks/other_party.hpp"
+#include "stacks/sampled_cause.hpp"
 #include "stacks/thread_sampler.hpp"
 
 #include <algorithm>
@@ -16,16 +17,13 @@ constexpr std::size_t MOST_POOLED_SAMPLES = 8;
 constexpr std::size_t MOST_REMEMBERED = 32;
 constexpr std::uint64_t MOST_POOLED_HITCHES = 10;
 
-bool is_running_cause(Cause cause) noexcept {
-    return cause == Cause::cpu || cause == Cause::allocation || cause == Cause::page_faults;
-}
-
 /// Which of a hitch's samples can explain it, and how much time they must account for.
 struct Focus {
     Cause cause = Cause::unknown;
     std::uint64_t extra_ns = 0;
     bool in_wait = false;
     bool takes_usual_wait = false;
+    bool may_run_in_calls = false; ///< a sample in a system call may have been on the CPU there
 
     [[nodiscard]] bool takes(const Sample& sample) const noexcept {
         // Where a thread lost its core, or waited for a slow GPU, says nothing about why.
@@ -36,7 +34,11 @@ struct Focus {
         if (!sample.was_blocked()) {
             return cause != Cause::blocked;
         }
-        return !is_running_cause(cause) && (takes_usual_wait || !sample.is_usual_wait);
+        if (is_running_cause(cause)) {
+            return may_run_in_calls &&
+                   !ThreadSampler::is_sleep_or_lock(sample.system_call.node.function);
+        }
+        return takes_usual_wait || !sample.is_usual_wait;
     }
 };
 
@@ -59,6 +61,7 @@ Focus focus_for(const StackQuestion& question, const HitchSamples& hitch) noexce
         }
     }
     Focus focus{question.cause, question.running_ns + question.blocked_ns, question.is_wait};
+    focus.may_run_in_calls = hitch.cpu_time_error_ns == 0U;
     if (question.is_wait || question.cause == Cause::blocked) {
         focus.extra_ns = question.blocked_ns;
     }
@@ -198,8 +201,9 @@ MergedStack HitchExplainer::merge_with_repeats(PooledHitch& hitch, Expectation e
     return together;
 }
 
-HitchExplainer::Explanation HitchExplainer::explain(const StackQuestion& question,
+HitchExplainer::Explanation HitchExplainer::explain(const StackQuestion& asked,
                                                     const HitchSamples& hitch) {
+    const StackQuestion question = with_sampled_cause(asked, hitch);
     const Focus focus = focus_for(question, hitch);
     PooledHitch own{question.path, focus.cause, focus.extra_ns};
     std::vector<Sample> counted;
@@ -224,7 +228,7 @@ HitchExplainer::Explanation HitchExplainer::explain(const StackQuestion& questio
     StackAnswer& answer = result.answer;
     answer.serial = question.serial;
     answer.call = blamed_call(result.stack);
-    answer.cause = focus.cause != question.cause ? std::optional(focus.cause) : std::nullopt;
+    answer.cause = focus.cause != asked.cause ? std::optional(focus.cause) : std::nullopt;
     answer.confidence = result.stack.confidence;
     if (const std::optional<Location>& named = result.stack.named) {
         answer.file = named->node.line != 0 ? named->node.file : "";

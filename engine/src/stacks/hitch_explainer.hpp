@@ -20,7 +20,7 @@ public:
 
     explicit HitchExplainer(bool names_processes) noexcept : names_processes_(names_processes) {}
 
-    [[nodiscard]] Explanation explain(const StackQuestion& question, const HitchSamples& hitch);
+    [[nodiscard]] Explanation explain(const StackQuestion& asked, const HitchSamples& hitch);
 
 private:
     struct PooledHitch {

@@ -50,6 +50,11 @@ struct Branch {
 using Tree = std::vector<Branch>;
 using Chain = std::vector<std::size_t>;
 
+bool is_entry_point(const Location& location) noexcept {
+    const std::string_view name = location.node.function;
+    return name == "main" || name == "wmain" || name == "WinMain" || name == "wWinMain";
+}
+
 bool is_same_function(const Location& a, const Location& b) noexcept {
     return function_key(a) == function_key(b);
 }
@@ -149,7 +154,7 @@ void measure_growth(Tree& tree, const Expectation& expectation) {
             branch.is_main_loop |=
                 typical->all_ns != 0 && branch.typical_ns >= typical->all_ns / 10 * 9;
             // Unwinding stops short of main in generated code, so its share may seem smaller.
-            branch.is_main_loop |= branch.location.node.function == "main";
+            branch.is_main_loop |= is_entry_point(branch.location);
         }
         // Its caller may be new, as when a menu hands over to a level, without having grown.
         tree[branch.caller].is_main_loop |= branch.is_main_loop;
@@ -295,10 +300,13 @@ std::vector<Location> without_noise(std::span<const Location> locations) {
     const auto is = [&](std::size_t index, StackKind kind) {
         return index < locations.size() && locations[index].node.kind == kind;
     };
-    const auto first_of_game = std::ranges::find(
-        locations, StackKind::game, [](const Location& location) { return location.node.kind; });
-    locations =
-        first_of_game != locations.end() ? std::span(first_of_game, locations.end()) : locations;
+    // On Windows, the code that calls main is in the program too, and may have no names.
+    auto first = std::ranges::find_if(locations, is_entry_point);
+    if (first == locations.end()) {
+        first = std::ranges::find(locations, StackKind::game,
+                                  [](const Location& location) { return location.node.kind; });
+    }
+    locations = first != locations.end() ? std::span(first, locations.end()) : locations;
 
     std::vector<Location> kept;
     for (std::size_t index = 0; index < locations.size(); ++index) {

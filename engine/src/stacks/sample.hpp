@@ -32,6 +32,7 @@ struct HitchSamples {
     TypicalProfile typical{};
     std::uint64_t period_ns = 0;
     std::uint64_t throttled_ns = 0; ///< by a CPU limit, in the frame or just before or after it
+    std::optional<std::uint64_t> cpu_time_error_ns{}; ///< see FlightRecorder
 };
 
 } // namespace perfring::detail::stacks

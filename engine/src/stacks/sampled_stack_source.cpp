@@ -211,6 +211,7 @@ void SampledStackSource::answer(const Question& asked, os::Worker::Control& cont
         lost_ += store_.has_gap_since(start_ns) ? 1 : 0;
         HitchSamples samples = store_.take(question, asked.frames);
         samples.period_ns = recorder_->period_ns();
+        samples.cpu_time_error_ns = recorder_->cpu_time_error_ns();
         samples.throttled_ns = throttle_->throttled_ns(start_ns, start_ns + question.frame_ns);
         found = explainer_.explain(question, samples);
         if (question.cause == Cause::allocation) {
@@ -296,7 +297,7 @@ void SampledStackSource::report(Diagnostics& diagnostics) noexcept {
     if (failure_ != nullptr) {
         diagnostics.say("no-stacks", "hitches get no stacks, since ", failure_);
     }
-    if (!os::can_find_code() && ledger_is_in_use()) {
+    if (os::HAS_CALL_WALK && !os::can_find_code() && ledger_is_in_use()) {
         diagnostics.say("no-sites", "allocations get no sites, since that needs glibc 2.35");
     }
     sampler_->report(diagnostics);

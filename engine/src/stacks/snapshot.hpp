@@ -30,7 +30,7 @@ inline constexpr std::size_t PROGRAM_COUNTER = 16;
 /// another thread. It does not own the memory that it refers to.
 struct Snapshot {
     SystemThreadId thread{};
-    /// For a blocked thread, only the stack pointer and the program counter are known.
+    /// Of a blocked thread, Linux shows only the stack pointer and the program counter.
     std::array<std::uint64_t, PROGRAM_COUNTER + 1> registers{};
     std::uint64_t stack_address = 0;
     std::span<const char> stack{};

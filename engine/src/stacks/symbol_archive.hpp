@@ -11,7 +11,7 @@ namespace perfring::detail::stacks {
 class SymbolArchive {
 public:
     /// Looks through these folders and all that are in them. Throws std::runtime_error if one
-    /// cannot be read. Each system implements it.
+    /// cannot be read.
     [[nodiscard]] static std::unique_ptr<SymbolArchive>
     open(const std::vector<std::string>& folders);
 

@@ -1,4 +1,3 @@
-#include "stacks/linux/imports.hpp"
 #include "stacks/linux/proc_text.hpp"
 #include "stacks/names.hpp"
 #include "support/rig.hpp"

@@ -5,6 +5,7 @@
 #include "os/counter.hpp"
 #include "os/memory.hpp"
 #include "os/windows/api.hpp"
+#include "os/windows/module_image.hpp"
 
 #include <intrin.h>
 #include <psapi.h>
@@ -16,20 +17,6 @@
 
 namespace perfring::detail::os {
 namespace {
-
-std::string_view narrowed(std::wstring_view wide, std::span<char> storage) noexcept {
-    wide = wide.substr(0, storage.size() / 3);
-    return {storage.data(),
-            to_unsigned(WideCharToMultiByte(CP_UTF8, 0, wide.data(), static_cast<int>(wide.size()),
-                                            storage.data(), static_cast<int>(storage.size()),
-                                            nullptr, nullptr))};
-}
-
-std::string narrowed(std::wstring_view wide) {
-    std::string text(3 * wide.size(), '\0');
-    text.resize(narrowed(wide, text).size());
-    return text;
-}
 
 /// All zeros on a processor that has no such leaf.
 std::array<int, 4> extended_leaf([[maybe_unused]] unsigned leaf) noexcept {
@@ -58,6 +45,20 @@ std::wstring widened(std::string_view text) {
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): its size is given
     wide.resize(to_unsigned(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
     return wide;
+}
+
+std::string_view narrowed(std::wstring_view wide, std::span<char> storage) noexcept {
+    wide = wide.substr(0, storage.size() / 3);
+    return {storage.data(),
+            to_unsigned(WideCharToMultiByte(CP_UTF8, 0, wide.data(), static_cast<int>(wide.size()),
+                                            storage.data(), static_cast<int>(storage.size()),
+                                            nullptr, nullptr))};
+}
+
+std::string narrowed(std::wstring_view wide) {
+    std::string text(3 * wide.size(), '\0');
+    text.resize(narrowed(wide, text).size());
+    return text;
 }
 
 bool counter_is_trustworthy() noexcept {
@@ -100,7 +101,7 @@ Machine describe_machine() {
 }
 
 std::string program_build_id() {
-    return {};
+    return ModuleImage(reinterpret_cast<std::uintptr_t>(GetModuleHandleW(nullptr))).pdb_record().id;
 }
 
 std::string program_name() {
@@ -132,17 +133,28 @@ std::string_view thread_name(std::span<char> storage) noexcept {
     return name;
 }
 
-std::optional<std::uint64_t> thread_cpu_ns() noexcept {
-    // Cycles are exact, and are those of the CPU's counter. Times move only at a timer's tick.
+std::optional<std::uint64_t> exact_cpu_ns(HANDLE thread) noexcept {
+    // The cycles are those of the CPU's counter.
     ULONG64 cycles = 0;
-    if (counter_is_trustworthy() && QueryThreadCycleTime(GetCurrentThread(), &cycles) != 0) {
-        return ticks_to_ns(cycles, counter_rate());
+    if (!counter_is_trustworthy() || QueryThreadCycleTime(thread, &cycles) == 0) {
+        return std::nullopt;
+    }
+    return ticks_to_ns(cycles, counter_rate());
+}
+
+std::optional<std::uint64_t> cpu_ns_of(HANDLE thread) noexcept {
+    if (const std::optional<std::uint64_t> ns = exact_cpu_ns(thread)) {
+        return ns;
     }
     std::array<FILETIME, 4> times{};
-    if (GetThreadTimes(GetCurrentThread(), times.data(), &times[1], &times[2], &times[3]) == 0) {
+    if (GetThreadTimes(thread, times.data(), &times[1], &times[2], &times[3]) == 0) {
         return std::nullopt;
     }
     return ns_of(times[2]) + ns_of(times[3]);
+}
+
+std::optional<std::uint64_t> thread_cpu_ns() noexcept {
+    return cpu_ns_of(GetCurrentThread());
 }
 
 ThreadActivity ActivityReader::read() noexcept {

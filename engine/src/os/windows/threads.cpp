@@ -125,6 +125,10 @@ std::uintptr_t start_thread(void* (*run)(void*), void* user) noexcept {
         static unsigned __stdcall enter(void* given) {
             const Start start = *static_cast<Start*>(given);
             HeapFree(GetProcessHeap(), 0, given);
+            if (auto* const describe = system_function<HRESULT WINAPI(HANDLE, const wchar_t*)>(
+                    L"kernelbase.dll", "SetThreadDescription")) {
+                describe(GetCurrentThread(), L"perfring"); // Worker::THREAD_NAME
+            }
             start.first(start.second);
             return 0;
         }

@@ -1,66 +1,19 @@
 #include "stacks/linux/dwarf_symbolizer.hpp"
 
-#include "analysis/mechanism.hpp"
 #include "stacks/linux/imports.hpp"
 #include "stacks/linux/module_file.hpp"
 #include "stacks/names.hpp"
 
-#include <cxxabi.h>
 #include <dwarf.h>
 
-#include <cstdlib>
-#include <cstring>
 #include <map>
 #include <new>
-#include <unordered_map>
 
 namespace perfring::detail::stacks {
 namespace {
 
-constexpr std::size_t MOST_CACHED_OFFSETS = 8192;
-
 [[gnu::noreturn]] void throw_bad_alloc() {
     throw std::bad_alloc();
-}
-
-void set_function(StackNode& node, const char* symbol) {
-    if (symbol == nullptr) {
-        return;
-    }
-    const std::string bare(symbol, std::strcspn(symbol, "@")); // without its version
-    const std::unique_ptr<char, void (*)(void*)> demangled(
-        bare.starts_with("_Z") ? abi::__cxa_demangle(bare.c_str(), nullptr, nullptr, nullptr)
-                               : nullptr,
-        std::free);
-    node.function = keep_stack_name(short_function_name(demangled ? demangled.get() : bare));
-    for (const std::string_view library : {"std::", "__gnu_cxx::", "ImGui::", "ImGui_Impl",
-                                           "ImDrawList::", "ImFont::", "ImFontAtlas"}) {
-        node.kind = node.function.starts_with(library) ? StackKind::library : node.kind;
-    }
-}
-
-void set_source(StackNode& node, const char* file, std::uint64_t line) {
-    const std::string_view path = file != nullptr ? file : "";
-    if (path.empty() || line == 0) {
-        return;
-    }
-    node.file = keep_stack_name(path.substr(path.rfind('/') + 1));
-    node.line = static_cast<std::uint32_t>(line);
-    if (path.starts_with("/usr/include/") || path.starts_with("/usr/lib") ||
-        path.find("/include/c++/") != std::string_view::npos) {
-        node.kind = StackKind::library;
-    }
-}
-
-/// Marks perfring's own functions as a library's, and whatever was inlined into them.
-void mark_perfring_code(std::vector<Location>& locations) noexcept {
-    bool is_inside = false;
-    for (Location& location : locations) {
-        const std::string_view name = location.node.function;
-        is_inside |= name.starts_with("perfring::detail::") || name.starts_with("operator new") ||
-                     name.starts_with("operator delete");
-        location.node.kind = is_inside ? StackKind::library : location.node.kind;
-    }
 }
 
 const char* symbol_of(Dwarf_Die& function) noexcept {
@@ -117,24 +70,21 @@ std::optional<Dwarf_Die> entry_at(const Ranges& ranges, std::uint64_t address) {
 }
 
 /// Takes function names from a module's symbol table, and source lines and inlined calls from its
-/// DWARF. It indexes the DWARF as it needs it, and caches its results.
+/// DWARF. It indexes the DWARF as it needs it.
 class DwarfSymbolizer final : public Symbolizer {
 public:
     explicit DwarfSymbolizer(DwarfModule module);
 
-    Locations locations_at(std::uint64_t offset) override;
-    std::string_view function_behind(std::uint64_t pointer_offset) override;
-
 private:
+    std::vector<Location> look_up(std::uint64_t offset) override;
+    std::string_view look_up_pointer(std::uint64_t pointer_offset) override;
     std::optional<Dwarf_Die> unit_at(Dwarf* dwarf, std::uint64_t address);
     std::optional<Dwarf_Die> function_at(Dwarf_Die& unit, std::uint64_t address);
     void add_source(std::vector<Location>& locations, std::uint64_t address);
 
     DwarfModule module_;
     StackNode blank_; // has the fields that all of the module's nodes share
-    std::unordered_map<std::uint64_t, Locations> cache_;
     std::optional<std::map<std::uint64_t, const char*>> imports_;
-    std::unordered_map<std::uint64_t, std::string_view> pointers_; // those that were looked up
     std::optional<Ranges> units_;
     std::map<Dwarf_Off, Ranges> functions_; // by compilation unit
 };
@@ -206,10 +156,7 @@ void DwarfSymbolizer::add_source(std::vector<Location>& locations, std::uint64_t
     }
 }
 
-Locations DwarfSymbolizer::locations_at(std::uint64_t offset) {
-    if (const auto cached = cache_.find(offset); cached != cache_.end()) {
-        return cached->second;
-    }
+std::vector<Location> DwarfSymbolizer::look_up(std::uint64_t offset) {
     const std::uint64_t address = module_.bias + offset;
     const std::uint64_t start = module_.function_start ? module_.function_start(address) : 0;
     std::vector<Location> locations = {{blank_, start != 0 ? start - module_.bias : 0}};
@@ -224,22 +171,11 @@ Locations DwarfSymbolizer::locations_at(std::uint64_t offset) {
         if (module_.wants_source_lines) {
             add_source(locations, address);
         }
-        mark_perfring_code(locations);
-        for (Location& location : locations) {
-            location.is_bundled =
-                location.node.kind == StackKind::game && is_bundled_library(location.node);
-        }
     }
-    if (cache_.size() == MOST_CACHED_OFFSETS) {
-        cache_.clear();
-    }
-    return cache_[offset] = std::make_shared<const std::vector<Location>>(std::move(locations));
+    return locations;
 }
 
-std::string_view DwarfSymbolizer::function_behind(std::uint64_t pointer_offset) {
-    if (const auto known = pointers_.find(pointer_offset); known != pointers_.end()) {
-        return known->second;
-    }
+std::string_view DwarfSymbolizer::look_up_pointer(std::uint64_t pointer_offset) {
     if (!imports_) {
         imports_ = read_imports(module_.elf);
     }
@@ -254,7 +190,7 @@ std::string_view DwarfSymbolizer::function_behind(std::uint64_t pointer_offset) 
                variable != nullptr && into == 0) {
         node.function = keep_stack_name(gl_function_of_variable(variable));
     }
-    return pointers_[pointer_offset] = node.function;
+    return node.function;
 }
 
 } // namespace

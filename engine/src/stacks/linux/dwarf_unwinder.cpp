@@ -1,7 +1,8 @@
 #include "base/arithmetic.hpp"
 #include "os/counter.hpp"
-#include "stacks/linux/call_instructions.hpp"
+#include "stacks/call_instructions.hpp"
 #include "stacks/linux/modules.hpp"
+#include "stacks/linux/process_memory.hpp"
 #include "stacks/unwinder.hpp"
 
 #include <dwarf.h>
@@ -153,7 +154,7 @@ std::size_t DwarfUnwinder::count_wrong_calls(std::span<const std::uint64_t> call
     constexpr std::size_t NEAR = 4;
     std::size_t wrong = 0;
     for (std::size_t index = 1; index < calls.size(); ++index) {
-        const std::optional<std::uint64_t> callee = callee_before(calls[index] + 1);
+        const std::optional<std::uint64_t> callee = callee_before(calls[index] + 1, read_memory);
         if (callee != 0U && callee != function_start(calls[index - 1])) {
             // A call to the innermost function suggests that the frames between them are stale.
             wrong += callee == function_start(calls[0]) ? 2U : index <= NEAR ? 1U : 0U;
@@ -181,8 +182,9 @@ Walk DwarfUnwinder::guess_frame_pointer(Walk stuck) {
     const auto try_guess = [&](std::uint64_t guess) {
         const std::uint64_t return_address =
             guess >= lowest ? word_at(snapshot, guess + 8).value_or(0) : 0;
-        const std::optional<std::uint64_t> callee =
-            modules_->is_code(return_address) ? callee_before(return_address) : std::nullopt;
+        const std::optional<std::uint64_t> callee = modules_->is_code(return_address)
+                                                        ? callee_before(return_address, read_memory)
+                                                        : std::nullopt;
         if (!callee) {
             return;
         }
@@ -252,7 +254,8 @@ std::vector<CodeAddress> DwarfUnwinder::unwind(const Snapshot& snapshot) {
         CodeAddress& call = addresses.emplace_back();
         if (module != nullptr) {
             const bool leaves_module = callee != nullptr && callee != module;
-            const std::uint64_t pointer = leaves_module ? pointer_called_before(address + 1) : 0;
+            const std::uint64_t pointer =
+                leaves_module ? pointer_called_before(address + 1, read_memory) : 0;
             call = {module->symbolizer.get(), address - module->file.bias,
                     excess(pointer, module->file.bias)};
         }

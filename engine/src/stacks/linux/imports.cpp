@@ -2,8 +2,6 @@
 
 #include <gelf.h>
 
-#include <array>
-
 namespace perfring::detail::stacks {
 
 std::map<std::uint64_t, const char*> read_imports(Elf* elf) {
@@ -29,19 +27,6 @@ std::map<std::uint64_t, const char*> read_imports(Elf* elf) {
         }
     }
     return imports;
-}
-
-std::string gl_function_of_variable(std::string_view variable) {
-    static constexpr std::array<std::string_view, 5> PREFIXES = {"glad_gl", "__glew", "epoxy_gl",
-                                                                 "qgl", "gl"};
-    variable = variable.substr(0, variable.find('@')); // without its version
-    for (const std::string_view prefix : PREFIXES) {
-        if (variable.starts_with(prefix) && variable.size() > prefix.size() &&
-            variable[prefix.size()] >= 'A' && variable[prefix.size()] <= 'Z') {
-            return std::string("gl").append(variable.substr(prefix.size()));
-        }
-    }
-    return {};
 }
 
 } // namespace perfring::detail::stacks

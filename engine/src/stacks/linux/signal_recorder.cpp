@@ -45,6 +45,9 @@ public:
     [[nodiscard]] std::uint64_t period_ns() const noexcept override {
         return rounded_up(WANTED_PERIOD_NS);
     }
+    [[nodiscard]] std::optional<std::uint64_t> cpu_time_error_ns() const noexcept override {
+        return std::nullopt;
+    }
     [[nodiscard]] std::optional<std::uint64_t> last_running_ns() const noexcept override {
         return obstacle_.load() == Obstacle::none ? std::optional(last_running_ns_.load())
                                                   : std::nullopt;
