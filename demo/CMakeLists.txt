@@ -19,16 +19,18 @@ file(RELATIVE_PATH assets_from_bin ${CMAKE_INSTALL_FULL_BINDIR}
      ${CMAKE_INSTALL_FULL_DATADIR}/perfring)
 target_compile_definitions(perfring_demo_setup PRIVATE DEMO_INSTALLED_ASSETS="${assets_from_bin}")
 
+# A system's headers define macros that no other file should meet.
+set_source_files_properties(src/windows/faults.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 function(add_demo name)
     add_executable(${name}
-        src/faults.cpp src/flight.cpp src/flock.cpp src/game.cpp src/jobs.cpp src/main.cpp
+        src/${perfring_system}/faults.cpp src/flight.cpp src/flock.cpp src/game.cpp src/jobs.cpp src/main.cpp
         src/models.cpp src/pace.cpp src/particles.cpp src/renderer.cpp src/streamer.cpp
         src/stutter.cpp src/terrain.cpp)
     perfring_own_source(${name})
     target_link_libraries(${name} PRIVATE
         ${ARGN} perfring_demo_setup glm::glm OpenGL::GL Threads::Threads)
-    target_compile_definitions(${name} PRIVATE GL_GLEXT_PROTOTYPES)
-    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${perfring_BINARY_DIR}/bin)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${perfring_BINARY_DIR}/bin>)
 endfunction()
 
 add_demo(perfring-demo perfring::sdl perfring::bench perfring::heap $<TARGET_NAME_IF_EXISTS:perfring::stacks>)
@@ -37,7 +39,11 @@ if(PERFRING_BUILD_TESTS AND PERFRING_ENABLED)
     add_demo(perfring-demo-compiled-out perfring::disabled)
 endif()
 file(MAKE_DIRECTORY ${perfring_BINARY_DIR}/bin)
-file(CREATE_LINK ${perfring_SOURCE_DIR}/assets ${perfring_BINARY_DIR}/bin/assets SYMBOLIC)
+file(CREATE_LINK ${perfring_SOURCE_DIR}/assets ${perfring_BINARY_DIR}/bin/assets SYMBOLIC RESULT linked)
+# Windows lets few users make links.
+if(NOT linked STREQUAL 0)
+    file(COPY ${perfring_SOURCE_DIR}/assets DESTINATION ${perfring_BINARY_DIR}/bin)
+endif()
 
 if(PERFRING_INSTALL)
     install(DIRECTORY ${perfring_SOURCE_DIR}/assets/ DESTINATION ${CMAKE_INSTALL_DATADIR}/perfring)

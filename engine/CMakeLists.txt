@@ -109,10 +109,6 @@ perfring_sources(sources read)
 perfring_library(read read ${sources})
 target_link_libraries(perfring_read PUBLIC perfring::report PRIVATE simdjson::simdjson ZLIB::ZLIB)
 
-if(WIN32)
-    message(STATUS "perfring: the perfring program is off: it needs a POSIX system")
-    return()
-endif()
 find_package(CLI11 QUIET CONFIG)
 if(NOT TARGET CLI11::CLI11)
     perfring_turned_off("the perfring program" CLI11)
@@ -120,8 +116,10 @@ endif()
 if(NOT TARGET CLI11::CLI11 OR NOT TARGET perfring_bench)
     return()
 endif()
-# The flags that choose frames, which perfring-view has too.
-add_library(perfring_options STATIC cli/options.cpp)
+# What perfring-view has too: the flags that choose frames, and the console.
+add_library(perfring_options STATIC cli/options.cpp cli/${perfring_system}/system.cpp)
+set_source_files_properties(cli/windows/system.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(perfring_options PRIVATE src)
 perfring_own_source(perfring_options)
 target_link_libraries(perfring_options PUBLIC perfring::read CLI11::CLI11)
 target_compile_definitions(perfring_options PUBLIC PERFRING_VERSION="${PROJECT_VERSION}")
@@ -135,7 +133,7 @@ target_link_libraries(perfring_playtest PUBLIC perfring::read perfring::bench)
 
 add_executable(perfring_cli
     cli/baseline.cpp cli/bench.cpp cli/check.cpp cli/compare.cpp cli/console.cpp cli/export.cpp
-    cli/heap.cpp cli/main.cpp cli/process.cpp cli/report.cpp cli/report_playtest.cpp
+    cli/heap.cpp cli/main.cpp cli/scratch_folder.cpp cli/report.cpp cli/report_playtest.cpp
     cli/run_files.cpp cli/symbols.cpp)
 perfring_own_source(perfring_cli)
 target_link_libraries(perfring_cli PRIVATE perfring_options perfring_playtest)

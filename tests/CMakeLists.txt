@@ -105,7 +105,7 @@ target_link_libraries(engine_tests PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(engine_tests PRIVATE TEST_LOCALES="${locales}" TRACE_FIXTURES="${fixtures}")
 
 set(e2e ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
-if(TARGET perfring_cli)
+if(TARGET perfring_cli AND NOT CMAKE_CROSSCOMPILING)
     set(bench_fixtures ${CMAKE_CURRENT_SOURCE_DIR}/engine/bench/fixtures)
     add_cases(bench_tests read
         engine/bench/budget_file_test.cpp engine/bench/compare_test.cpp engine/bench/runner_test.cpp)
@@ -153,7 +153,7 @@ set_target_properties(module_tests PROPERTIES TESTS_ALSO_NEED modules)
 # For the presets that run the tests whose labels start with "engine".
 add_custom_target(engine_programs)
 add_dependencies(engine_programs engine_tests outside_main uncounted own_new modules)
-if(WIN32)
+if(WIN32 AND TARGET perfring_stacks)
     add_subdirectory(windows)
 elseif(TARGET perfring_stacks)
     add_subdirectory(engine/stacks)
@@ -169,6 +169,7 @@ if(CMAKE_CROSSCOMPILING)
         bash ${CMAKE_CURRENT_SOURCE_DIR}/platforms/travels.sh
         ${perfring_SOURCE_DIR}/build/default/bin/perfring ${CMAKE_SYSTEM_NAME}
         ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:real_game>)
+    return()
 endif()
 
 add_check("a span that is compiled out leaves nothing" project

@@ -37,6 +37,8 @@ declare -A allowed=(
     [bench/compare]="base model budget analysis trace report report/picture bench"
     [playtest]="base analysis trace report report/page bench/compare"
     [engine/cli]="base budget trace stacks report report/page report/picture report/save bench bench/compare playtest CLI11"
+    [engine/cli/posix]="engine/cli"
+    [engine/cli/windows]="os os/windows engine/cli"
 
     [overlay/include/perfring]=""
     [ui/layout]="base"
@@ -52,6 +54,8 @@ declare -A allowed=(
     [overlay/viewer]="base os report report/picture engine/cli ui/draw ui/panel host gl sdl2 CLI11"
 
     [demo/src]="CLI11 GLM SDL"
+    [demo/src/posix]="demo/src"
+    [demo/src/windows]="demo/src"
 )
 
 # Sets `folder` to a file's folder, as it is named above.
@@ -82,7 +86,7 @@ find_included() { # INCLUDING-FILE INCLUDE
         local root
         for root in "${1%/*}" engine/src overlay/src engine/cli; do
             if [ -f "$root/${2//\"/}" ]; then
-                find_folder "$root/${2//\"/}"
+                find_folder "$(realpath -s --relative-to=. "$root/${2//\"/}")"
                 return
             fi
         done

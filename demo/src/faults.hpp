@@ -1,13 +1,17 @@
-// The faults that need the operating system's help.
+// The faults that need the operating system's help. Each system's folder implements them.
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 
 namespace demo {
 
-/// A scratch file that stands for the game's data on disk. It has no name, so it goes with the
-/// process. Where there is no disk to put it on, reading it does nothing.
+inline constexpr std::size_t PAGE_BYTES = 4096;
+inline constexpr std::uint32_t PACK_PAGES = 1021; // a prime, so that any stride visits them all
+
+/// A scratch file that stands for the game's data on disk. It goes with the process. Where there is no disk to put it on, reading it does nothing.
 class PackFile {
 public:
     PackFile();
@@ -19,7 +23,11 @@ public:
     void read_cold() noexcept;
 
 private:
-    int file_ = -1;
+    struct File;
+
+    std::uint32_t next_page() noexcept { return page_ = (page_ + 389) % PACK_PAGES; }
+
+    std::unique_ptr<File> file_;
     std::uint32_t page_ = 0;
 };
 

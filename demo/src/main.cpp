@@ -6,8 +6,13 @@
 
 #include <perfring/perfring.hpp>
 
+#if defined(_WIN32)
+#include <windows.h>
+#endif
+
 #include <cinttypes>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <stdexcept>
 
@@ -94,6 +99,12 @@ void play(const Options& options, const Level& level, const Window& window) {
 } // namespace demo
 
 int main(int count, char** arguments) {
+#if defined(_WIN32)
+    // Verdicts are UTF-8. The console outlives the game, so it gets its code page back.
+    static const UINT code_page = GetConsoleOutputCP();
+    SetConsoleOutputCP(CP_UTF8);
+    std::atexit([] { SetConsoleOutputCP(code_page); });
+#endif
     try {
         static_cast<void>(perfring::count_sdl_allocations());
         std::optional<demo::Options> options = demo::parse_options(count, arguments);

@@ -1,9 +1,7 @@
 #pragma once
 
+#include "opengl.hpp"
 #include "streamer.hpp"
-
-#include <SDL.h>
-#include <SDL_opengl.h>
 
 #include <array>
 

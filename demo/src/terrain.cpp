@@ -42,13 +42,13 @@ void add_tree(Mesh& mesh, vec3 foot, float size) {
 
 float Terrain::noise(float x, float z) const noexcept {
     const float left = std::floor(x);
-    const float near = std::floor(z);
+    const float first = std::floor(z);
     const auto row = [&](float at) {
         return glm::mix(chance(bits(left), bits(at), seed_),
                         chance(bits(left + 1), bits(at), seed_),
                         glm::smoothstep(0.0F, 1.0F, x - left));
     };
-    return glm::mix(row(near), row(near + 1), glm::smoothstep(0.0F, 1.0F, z - near));
+    return glm::mix(row(first), row(first + 1), glm::smoothstep(0.0F, 1.0F, z - first));
 }
 
 float Terrain::river_x(float z) const noexcept {
@@ -96,11 +96,11 @@ Mesh Terrain::build_chunk(int index, std::size_t trees) const {
     for (int row = ROWS - 1; row >= 0; --row) {
         for (int turn = 0; turn < COLUMNS; ++turn) {
             const int column = turn % 2 == 0 ? turn / 2 : COLUMNS - 1 - turn / 2;
-            const vec3 near = corner(column, row);
-            const vec3 far = corner(column + 1, row + 1);
+            const vec3 front = corner(column, row);
+            const vec3 back = corner(column + 1, row + 1);
             const auto cell = static_cast<std::uint32_t>(row * COLUMNS + column);
-            add_ground(mesh, near, corner(column, row + 1), far, chance(chunk, cell, 7));
-            add_ground(mesh, near, far, corner(column + 1, row), chance(chunk, cell, 8));
+            add_ground(mesh, front, corner(column, row + 1), back, chance(chunk, cell, 7));
+            add_ground(mesh, front, back, corner(column + 1, row), chance(chunk, cell, 8));
         }
         for (std::size_t count = 0; count < trees / ROWS; ++count) {
             const auto tree = static_cast<std::uint32_t>(mesh.size() + count);

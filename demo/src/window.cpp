@@ -1,5 +1,7 @@
 #include "window.hpp"
 
+#include "opengl.hpp"
+
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -44,6 +46,7 @@ Window::Window(bool headless) {
     if (context_ == nullptr) {
         give_up("there is no OpenGL 3.3");
     }
+    load_opengl();
     // The game has a limiter of its own, so that it runs alike on every display.
     SDL_GL_SetSwapInterval(0);
 }

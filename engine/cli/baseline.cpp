@@ -2,11 +2,10 @@
 
 #include "base/arithmetic.hpp"
 #include "base/text.hpp"
-#include "process.hpp"
 #include "report/files.hpp"
 #include "report/headline.hpp"
-
-#include <unistd.h>
+#include "scratch_folder.hpp"
+#include "system.hpp"
 
 #include <cstring>
 #include <ctime>
@@ -23,9 +22,9 @@ namespace fs = std::filesystem;
 class TemporaryFile : detail::NonCopyable {
 public:
     TemporaryFile(const fs::path& folder, std::string_view bytes)
-        : path(folder / (".perfring-" + std::to_string(getpid()) + ".tmp")) {
+        : path(folder / (".perfring-" + std::to_string(process_id()) + ".tmp")) {
         remove();
-        os::OwnedFile file(path.c_str(), os::OwnedFile::Mode::create);
+        os::OwnedFile file(utf8_of(path).c_str(), os::OwnedFile::Mode::create);
         if (!file || !file.write(bytes) || !file.sync() || !file.close()) {
             const int error = errno;
             remove();
@@ -38,7 +37,10 @@ public:
     fs::path path;
 
 private:
-    void remove() const noexcept { unlink(path.c_str()); }
+    void remove() const noexcept {
+        std::error_code absent;
+        fs::remove(path, absent);
+    }
 };
 
 std::string commit_in(const fs::path& folder) {

@@ -3,8 +3,9 @@
 #include "bench/strict_json.hpp"
 #include "commands.hpp"
 #include "console.hpp"
-#include "process.hpp"
 #include "report/words.hpp"
+#include "scratch_folder.hpp"
+#include "system.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -27,7 +28,7 @@ public:
     CommandSampler(const BenchRequest& request, const ReadOptions& options) : options_(options) {
         if (!request.metric.empty()) {
             metric_ = RunMetric::parse(request.metric);
-            setenv("PERFRING_TRACE", trace_.c_str(), 1);
+            set_environment("PERFRING_TRACE", trace_);
         }
     }
 
@@ -41,7 +42,7 @@ public:
         if (!metric_) {
             timer.start();
         }
-        const int status = run_program({"/bin/sh", "-c", command}, "", errors_);
+        const int status = run_in_shell(command, errors_);
         timer.stop();
         if (status != 0) {
             stop(status, "it ended with status " + std::to_string(status));

@@ -2,8 +2,7 @@
 
 #include "base/text.hpp"
 #include "report/files.hpp"
-
-#include <unistd.h>
+#include "system.hpp"
 
 #include <filesystem>
 #include <iostream>
@@ -24,7 +23,7 @@ void warn(std::string_view what) {
 
 Progress::Progress()
     : next_(std::chrono::steady_clock::now() + std::chrono::seconds(1)),
-      on_terminal_(isatty(STDERR_FILENO) != 0) {}
+      on_terminal_(is_error_stream_a_terminal()) {}
 
 Progress::~Progress() {
     std::cerr << (shown_ && on_terminal_ ? "\x1B[K" : "");

@@ -2,6 +2,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "options.hpp"
+#include "system.hpp"
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -215,6 +216,7 @@ int run(int count, const char* const* arguments) {
 
 int main(int count, char** arguments) {
     namespace cli = perfring::cli;
+    cli::prepare_console();
     try {
         const int status = cli::run(count, arguments);
         return std::cout.flush() ? status : cli::fail("cannot write to standard output");

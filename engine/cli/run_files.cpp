@@ -91,11 +91,11 @@ std::vector<RunFile> find_run_files(const std::vector<std::string>& operands) {
             for (const fs::path& path : runs_in(operand)) {
                 const bool is_trace = path.filename().string().find(".jsonl") != std::string::npos;
                 files.push_back(
-                    {path, printable_name(own_name / path.lexically_relative(operand)), is_trace});
+                    {path.string(), printable_name(own_name / path.lexically_relative(operand)), is_trace});
             }
         } else if (fs::is_directory(operand, unknown)) {
             files.push_back(
-                {fs::path(operand) / detail::TRACE_FILE,
+                {(fs::path(operand) / detail::TRACE_FILE).string(),
                  printable_name(fs::canonical(operand).filename() / detail::TRACE_FILE)});
         } else {
             files.push_back(

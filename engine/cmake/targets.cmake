@@ -1,12 +1,26 @@
 # How each of perfring's targets is set up. Every flag is private, so none reaches a game's build.
 
+# The folder that has the programs' code for this system.
+if(WIN32)
+    set(perfring_system windows)
+else()
+    set(perfring_system posix)
+endif()
 set(perfring_origin "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
 
 function(perfring_own_source target)
     target_compile_features(${target} PRIVATE cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+    if(WIN32)
+        # SDL's OpenGL header brings in windows.h, and SDL would rename main.
+        target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN SDL_MAIN_HANDLED)
+    endif()
+    if(MINGW)
+        target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+    endif()
     if(MSVC)
-        target_compile_options(${target} PRIVATE /utf-8 /EHsc /fp:precise /wd5030)
+        target_compile_options(${target} PRIVATE /utf-8 /EHsc /fp:precise /bigobj /permissive- /Zc:__cplusplus)
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS _SILENCE_CXX17_CODECVT_HEADER_DEPRECATION_WARNING)
     elseif(perfring_IS_TOP_LEVEL OR PERFRING_WERROR)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wold-style-cast
@@ -77,8 +91,12 @@ endfunction()
 
 function(perfring_program target)
     file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    # With a generator expression, Visual Studio adds no folder for the configuration.
     set_target_properties(${target} PROPERTIES
-        RUNTIME_OUTPUT_DIRECTORY ${perfring_BINARY_DIR}/bin INSTALL_RPATH "${perfring_origin}/${lib_from_bin}")
+        RUNTIME_OUTPUT_DIRECTORY $<1:${perfring_BINARY_DIR}/bin> INSTALL_RPATH "${perfring_origin}/${lib_from_bin}")
+    if(WIN32)
+        target_sources(${target} PRIVATE ${perfring_SOURCE_DIR}/engine/cli/windows/utf8.$<IF:$<BOOL:${MSVC}>,manifest,rc>)
+    endif()
     if(PERFRING_INSTALL)
         install(TARGETS ${target})
     endif()

@@ -43,7 +43,7 @@ target_link_libraries(perfring-attached-heap PRIVATE perfring_attachment)
 export_only(perfring-attached-heap heap-exports.map)
 
 add_executable(perfring-attach child.cpp environment.cpp group_signals.cpp main.cpp summary.cpp
-    ../../engine/cli/process.cpp)
+    ../../engine/cli/scratch_folder.cpp ../../engine/cli/posix/system.cpp)
 perfring_own_source(perfring-attach)
 target_include_directories(perfring-attach PRIVATE ../../engine/src ../../engine/cli)
 target_link_libraries(perfring-attach PRIVATE perfring::read)

@@ -5,7 +5,7 @@
 #include "launcher.hpp"
 #include "model/limits.hpp"
 #include "os/system.hpp"
-#include "process.hpp"
+#include "scratch_folder.hpp"
 #include "protocol.hpp"
 #include "trace/trace_file.hpp"
 #include "trace/trace_folder.hpp"

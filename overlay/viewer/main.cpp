@@ -5,6 +5,7 @@
 #include "options.hpp"
 #include "os/counter.hpp"
 #include "sdl2/sdl_window.hpp"
+#include "system.hpp"
 #include "viewer.hpp"
 
 #include <CLI/Config.hpp>
@@ -130,6 +131,7 @@ int run(int count, const char* const* arguments) {
 
 int main(int count, char** arguments) {
     using namespace perfring::detail;
+    perfring::cli::prepare_console();
     try {
         return run(count, arguments);
     } catch (const std::exception& error) {

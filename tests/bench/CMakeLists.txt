@@ -4,11 +4,11 @@ function(add_benchmark name)
     target_include_directories(${name} PRIVATE ../../engine/src ../../overlay/src ../../demo/src)
 endfunction()
 
-add_benchmark(hitch_accuracy hitch_accuracy.cpp playtest.cpp random_game.cpp ../../demo/src/faults.cpp)
+add_benchmark(hitch_accuracy hitch_accuracy.cpp playtest.cpp random_game.cpp ../../demo/src/posix/faults.cpp)
 target_link_libraries(hitch_accuracy PRIVATE perfring::sdl perfring::heap SDL2::SDL2 OpenGL::GL)
 
 if(TARGET perfring_stacks)
-    add_benchmark(stack_accuracy stack_accuracy.cpp playtest.cpp random_game.cpp ../../demo/src/faults.cpp)
+    add_benchmark(stack_accuracy stack_accuracy.cpp playtest.cpp random_game.cpp ../../demo/src/posix/faults.cpp)
     target_link_libraries(stack_accuracy PRIVATE perfring::sdl perfring::stacks perfring::heap SDL2::SDL2 OpenGL::GL)
     # That takes out the game's spans, and leaves it the real Profiler.
     target_compile_definitions(stack_accuracy PRIVATE PERFRING_DISABLED)

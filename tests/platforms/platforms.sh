@@ -14,7 +14,11 @@ check() { # PRESET [COMMAND TO RUN UNDER...]
 gather_portable() {
     local root=build/portable/usr
     mkdir -p $root/{include,lib/cmake/Catch2,share/cmake}
-    cp -ru /usr/include/{catch2,nlohmann,stb} $root/include
+    cp -ru /usr/include/{catch2,nlohmann,stb,CLI,glm,imgui,simdjson*} $root/include
+    # SDL's one header that says what Linux has is replaced.
+    mkdir -p $root/include/SDL2
+    find /usr/include/SDL2 -name '*.h' ! -name SDL_config.h -exec cp -ut $root/include/SDL2 {} +
+    cp -u tests/platforms/SDL_config.h $root/include/SDL2
     # Debian's package of Catch2 also names a library that is for this processor.
     cp -u /usr/lib/cmake/Catch2/Catch{,AddTests}.cmake $root/lib/cmake/Catch2
     cp -u tests/platforms/Catch2Config.cmake $root/lib/cmake/Catch2

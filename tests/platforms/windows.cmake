@@ -7,3 +7,6 @@ set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 set(CMAKE_RANLIB true)
 set(CMAKE_CROSSCOMPILING_EMULATOR wine)
 include(${CMAKE_CURRENT_LIST_DIR}/portable.cmake)
+# Debian's zlib for MinGW is there.
+list(APPEND CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32)
+set(CMAKE_PROJECT_perfring_INCLUDE ${CMAKE_CURRENT_LIST_DIR}/headers_only.cmake)

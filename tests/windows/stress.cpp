@@ -5,6 +5,7 @@
 
 #include "recorder/recorder.hpp"
 #include "stacks/sampled_stack_source.hpp"
+#include "stacks/windows/fault_guard.hpp"
 #include "windows_game.hpp"
 
 #include <dbghelp.h>
@@ -92,6 +93,12 @@ constexpr std::array<Kind, 4> KINDS = {{{"allocation", allocate, "alloc"},
 
 int main(int count, char** arguments) {
     const unsigned long wanted = count > 1 ? std::strtoul(arguments[1], nullptr, 10) : 2000;
+    // As when dbghelp fails on a game's debug information.
+    void* const forbidden = VirtualAlloc(nullptr, 1, MEM_RESERVE, PAGE_NOACCESS);
+    using perfring::detail::stacks::survives;
+    if (survives([&] { *static_cast<volatile char*>(forbidden) = 1; }) || !survives(allocate)) {
+        return 1;
+    }
     const DWORD games_options = SymGetOptions();
     perfring::Profiler profiler({.budget_ms = 1});
     const auto& sampler = static_cast<const perfring::detail::stacks::SampledStackSource&>(

@@ -1,9 +1,9 @@
 #include "bench/difference.hpp"
 
+#include "base/decimal.hpp"
 #include "report/words.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <compare>
 #include <stdexcept>
@@ -13,13 +13,12 @@ namespace detail {
 namespace {
 
 Horizon parse_horizon(std::string_view text) {
+    const std::string_view number = text.substr(0, text.find_first_not_of("0123456789."));
+    const std::string_view unit = text.substr(number.size());
     Horizon horizon;
-    const char* const start = text.data();
-    const char* const end = start + text.size();
-    const auto [after, error] = std::from_chars(start, end, horizon.size, std::chars_format::fixed);
-    const std::string_view unit(after, end);
+    horizon.size = parse_decimal(number).value_or(-1);
     horizon.is_percent = unit == "%";
-    if (error != std::errc() || !std::isfinite(horizon.size) || horizon.size < 0 ||
+    if (horizon.size < 0 ||
         (unit != "%" && unit != "ms" && !unit.empty())) {
         throw std::invalid_argument(join_text("the horizon \"", Printable{utf8_prefix(text, 80)},
                                               "\" is not like 0%, 1.5%, 0.5ms or 2"));

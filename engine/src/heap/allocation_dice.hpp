@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/hints.hpp"
+
 #include <cstdint>
 #include <optional>
 
@@ -33,7 +35,7 @@ public:
 
     /// The common case, where a block is certainly no sample. If this returns false, it has changed
     /// nothing, and roll() or rest() must be called.
-    [[nodiscard, gnu::always_inline]] bool lets_pass(std::uint64_t size) noexcept {
+    [[nodiscard, PERFRING_ALWAYS_INLINE]] bool lets_pass(std::uint64_t size) noexcept {
         const std::int64_t left = free_length_ - static_cast<std::int64_t>(size + padding_);
         if (left < 0) [[unlikely]] {
             return false;

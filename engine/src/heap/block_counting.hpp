@@ -3,6 +3,7 @@
 // registers to save.
 #pragma once
 
+#include "base/hints.hpp"
 #include "heap/block_table.hpp"
 #include "heap/ledger.hpp"
 #include "os/allocator.hpp"
@@ -39,11 +40,11 @@ void* reallocate_block(void* block, std::size_t size, std::size_t asked_size,
 /// Takes any block from malloc, counted or not.
 void counted_free(void* block) noexcept;
 
-[[gnu::cold]] void* update_peaks_and_return(void* block, TagId tag) noexcept;
-[[gnu::cold]] void update_peaks_and_free(void* block, TagId tag) noexcept;
+[[PERFRING_COLD]] void* update_peaks_and_return(void* block, TagId tag) noexcept;
+[[PERFRING_COLD]] void update_peaks_and_free(void* block, TagId tag) noexcept;
 
 /// register_block() with its common case inlined.
-[[gnu::always_inline]] inline void* register_block_inline(void* block, std::size_t size,
+[[PERFRING_ALWAYS_INLINE]] inline void* register_block_inline(void* block, std::size_t size,
                                                           const void* caller) noexcept {
     const auto address = reinterpret_cast<std::uintptr_t>(block);
     const BlockLeaves::Entry& entry = block_leaves.entry_of(address);
@@ -67,7 +68,7 @@ void counted_free(void* block) noexcept;
     return block;
 }
 
-[[gnu::always_inline]] inline void counted_free_inline(void* block) noexcept {
+[[PERFRING_ALWAYS_INLINE]] inline void counted_free_inline(void* block) noexcept {
     const auto address = reinterpret_cast<std::uintptr_t>(block);
     const BlockLeaves::Entry& entry = block_leaves.entry_of(address);
     HeapShard* const shard = this_thread().shard;

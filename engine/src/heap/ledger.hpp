@@ -5,6 +5,7 @@
 
 #include <perfring/memory_scopes.hpp>
 
+#include "base/hints.hpp"
 #include "base/arithmetic.hpp"
 #include "base/tags.hpp"
 #include "heap/allocation_dice.hpp"
@@ -70,9 +71,9 @@ struct HeapShard {
 
 /// For a thread that has no shard. Null if it has given its shard up because it is ending, or if
 /// there is none to be had.
-[[gnu::cold]] HeapShard* take_shard_for_thread() noexcept;
+[[PERFRING_COLD]] HeapShard* take_shard_for_thread() noexcept;
 /// For a thread that has no shard.
-[[gnu::cold]] void add_without_shard(TagId tag, std::uint64_t bytes, bool allocated) noexcept;
+[[PERFRING_COLD]] void add_without_shard(TagId tag, std::uint64_t bytes, bool allocated) noexcept;
 
 inline HeapShard* own_shard() noexcept {
     HeapShard* const shard = this_thread().shard;
@@ -89,7 +90,7 @@ Count add_to(std::atomic<Count>& total, std::type_identity_t<Count> amount) noex
 }
 
 /// Adds to the totals. Returns whether update_peaks_after_allocation() must be called.
-[[nodiscard, gnu::always_inline]] inline bool
+[[nodiscard, PERFRING_ALWAYS_INLINE]] inline bool
 add_allocation_to_totals(HeapShard& shard, TagId tag, std::uint64_t bytes) noexcept {
     // launder: otherwise GCC recomputes each field's address from the shard's
     LedgerRow& row = *std::launder(&shard.rows[tag]);
@@ -104,7 +105,7 @@ add_allocation_to_totals(HeapShard& shard, TagId tag, std::uint64_t bytes) noexc
 }
 
 /// Adds to the totals. Returns whether update_peaks_after_free() must be called.
-[[nodiscard, gnu::always_inline]] inline bool add_free_to_totals(HeapShard& shard, TagId tag,
+[[nodiscard, PERFRING_ALWAYS_INLINE]] inline bool add_free_to_totals(HeapShard& shard, TagId tag,
                                                                  std::uint64_t bytes) noexcept {
     // The tag has just been loaded from the table, and a store whose address depends on it stalls
     // later loads. Behind a branch, the processor speculates with the previous row instead.

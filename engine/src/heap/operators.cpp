@@ -1,4 +1,5 @@
 // perfring::heap: every form of global new and delete, counted.
+#include "base/hints.hpp"
 #include "heap/counted_malloc.hpp"
 
 #include <cstdint>
@@ -19,7 +20,10 @@ using perfring::detail::counted_free_inline;
 struct LedgerStarter {
     LedgerStarter() noexcept { perfring::detail::mark_ledger_in_use(); }
 };
-#if defined(__GNUC__) && !defined(__APPLE__)
+#if defined(_MSC_VER)
+#pragma warning(disable : 4073) // it only says that the next line has worked
+#pragma init_seg(lib)
+#elif !defined(__APPLE__)
 [[gnu::init_priority(101)]]
 #endif
 const LedgerStarter ledger_starter;
@@ -33,7 +37,7 @@ void* try_allocate(std::size_t size, std::align_val_t alignment) noexcept {
     return size <= PTRDIFF_MAX ? os::allocate_aligned(at_least_one(size), bytes) : nullptr;
 }
 
-[[gnu::noinline]] void* allocate(const void* caller, std::size_t size,
+[[PERFRING_NOINLINE]] void* allocate(const void* caller, std::size_t size,
                                  std::align_val_t alignment = {}) {
     for (;;) {
         if (void* const block = try_allocate(size, alignment)) {
@@ -47,7 +51,7 @@ void* try_allocate(std::size_t size, std::align_val_t alignment) noexcept {
     }
 }
 
-[[gnu::always_inline]] inline void* allocate_inline(const void* caller, std::size_t size) {
+[[PERFRING_ALWAYS_INLINE]] inline void* allocate_inline(const void* caller, std::size_t size) {
     void* const block = os::allocator.malloc(size);
     if (block == nullptr) [[unlikely]] {
         return allocate(caller, size);
@@ -77,24 +81,24 @@ using std::size_t;
 
 // clang-format off
 // noinline: with link-time optimisation, the caller would otherwise be the caller's caller.
-[[gnu::noinline]] void* operator new(size_t size) { return allocate_inline(PERFRING_CALLER(), size); }
-[[gnu::noinline]] void* operator new[](size_t size) { return allocate_inline(PERFRING_CALLER(), size); }
-[[gnu::noinline]] void* operator new(size_t size, align_val_t to) {
+[[PERFRING_NOINLINE]] void* operator new(size_t size) { return allocate_inline(PERFRING_CALLER(), size); }
+[[PERFRING_NOINLINE]] void* operator new[](size_t size) { return allocate_inline(PERFRING_CALLER(), size); }
+[[PERFRING_NOINLINE]] void* operator new(size_t size, align_val_t to) {
     return allocate(PERFRING_CALLER(), size, to);
 }
-[[gnu::noinline]] void* operator new[](size_t size, align_val_t to) {
+[[PERFRING_NOINLINE]] void* operator new[](size_t size, align_val_t to) {
     return allocate(PERFRING_CALLER(), size, to);
 }
-[[gnu::noinline]] void* operator new(size_t size, const nothrow_t&) noexcept {
+[[PERFRING_NOINLINE]] void* operator new(size_t size, const nothrow_t&) noexcept {
     return allocate_or_null(PERFRING_CALLER(), size);
 }
-[[gnu::noinline]] void* operator new[](size_t size, const nothrow_t&) noexcept {
+[[PERFRING_NOINLINE]] void* operator new[](size_t size, const nothrow_t&) noexcept {
     return allocate_or_null(PERFRING_CALLER(), size);
 }
-[[gnu::noinline]] void* operator new(size_t size, align_val_t to, const nothrow_t&) noexcept {
+[[PERFRING_NOINLINE]] void* operator new(size_t size, align_val_t to, const nothrow_t&) noexcept {
     return allocate_or_null(PERFRING_CALLER(), size, to);
 }
-[[gnu::noinline]] void* operator new[](size_t size, align_val_t to, const nothrow_t&) noexcept {
+[[PERFRING_NOINLINE]] void* operator new[](size_t size, align_val_t to, const nothrow_t&) noexcept {
     return allocate_or_null(PERFRING_CALLER(), size, to);
 }
 

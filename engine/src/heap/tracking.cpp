@@ -2,6 +2,7 @@
 // blocks may be at any address, even that of the malloc block that holds the pool.
 #include <perfring/tracking.hpp>
 
+#include "base/hints.hpp"
 #include "heap/address_map.hpp"
 #include "heap/block_counting.hpp"
 #include "os/own_allocations.hpp"
@@ -16,7 +17,7 @@ constinit detail::AddressMap tracked_blocks([](std::size_t bytes) {
 
 } // namespace
 
-[[gnu::noinline]] void track_allocation(const void* block, std::size_t size) noexcept {
+[[PERFRING_NOINLINE]] void track_allocation(const void* block, std::size_t size) noexcept {
     using namespace detail;
     if (block == nullptr || size > AddressMap::MAX_BLOCK_BYTES) {
         return;

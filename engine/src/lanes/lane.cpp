@@ -1,5 +1,6 @@
 #include "lanes/lane.hpp"
 
+#include "base/hints.hpp"
 #include "base/append_list.hpp"
 #include "heap/counted_malloc.hpp"
 #include "os/own_allocations.hpp"
@@ -21,7 +22,7 @@ void* allocate(std::size_t bytes) noexcept {
 } // namespace
 
 // A deliberate race with the writer, so that the hot path pays nothing. Each word is always valid.
-[[gnu::no_sanitize_thread]] OpenLabels open_labels(const Lane& lane) noexcept {
+[[PERFRING_NO_THREAD_SANITIZER]] OpenLabels open_labels(const Lane& lane) noexcept {
     OpenLabels open;
     const OpenSpan* const top = *static_cast<OpenSpan* const volatile*>(&lane.top);
     for (std::size_t level = 0; &lane.stack[level] < top; ++level) {

@@ -1,5 +1,6 @@
 #include "lanes/lane_reader.hpp"
 
+#include "base/hints.hpp"
 #include "base/arithmetic.hpp"
 #include "os/memory.hpp"
 
@@ -180,7 +181,7 @@ bool LaneReader::read_event(const Drain& drain, const Event& event) noexcept {
 }
 
 // It makes no calls and works on locals, so that all it needs stays in registers.
-[[gnu::noinline]] void LaneReader::read_plain_events(const Drain& drain) noexcept {
+[[PERFRING_NOINLINE]] void LaneReader::read_plain_events(const Drain& drain) noexcept {
     FrameDraft& draft = drain.draft;
     const std::uint64_t offset = tail_ & lane_->mask;
     const Event* const first = lane_->events + offset;

@@ -1,6 +1,7 @@
 // The hot path: no lock, no allocation and no system call. Anything unusual goes to LaneWriter.
 #include <perfring/span.hpp>
 
+#include "base/hints.hpp"
 #include "lanes/gpu_span_sink.hpp"
 #include "lanes/lane_writer.hpp"
 #include "lanes/thread_names.hpp"
@@ -13,11 +14,11 @@ namespace perfring::detail {
 namespace {
 
 // Kept out of line, so that the fast path needs no stack frame.
-[[gnu::noinline]] std::uint64_t open_slowly(std::uint32_t site, bool scoped) noexcept {
+[[PERFRING_NOINLINE]] std::uint64_t open_slowly(std::uint32_t site, bool scoped) noexcept {
     return LaneWriter().open(site, scoped);
 }
 
-[[gnu::noinline]] void close_slowly(std::uint64_t token) noexcept {
+[[PERFRING_NOINLINE]] void close_slowly(std::uint64_t token) noexcept {
     LaneWriter().close(token);
 }
 
@@ -25,7 +26,7 @@ bool is_past_limit(const Lane& lane, const Event* at) noexcept {
     return std::greater_equal{}(at, lane.limit.load(std::memory_order_relaxed));
 }
 
-[[gnu::always_inline]] inline std::uint64_t open(std::uint32_t site) noexcept {
+[[PERFRING_ALWAYS_INLINE]] inline std::uint64_t open(std::uint32_t site) noexcept {
     ThreadState& thread = this_thread();
     Lane* const lane = thread.lane;
     if (lane == nullptr) [[unlikely]] {
@@ -41,7 +42,7 @@ bool is_past_limit(const Lane& lane, const Event* at) noexcept {
     return token;
 }
 
-[[gnu::noinline]] std::uint64_t open_new_site(Site& site) noexcept {
+[[PERFRING_NOINLINE]] std::uint64_t open_new_site(Site& site) noexcept {
     return open(describe_site(site));
 }
 

@@ -1,5 +1,6 @@
 #include <perfring/statistics.hpp>
 
+#include "base/hints.hpp"
 #include "base/arithmetic.hpp"
 #include "base/labels.hpp"
 #include "base/text.hpp"
@@ -46,7 +47,7 @@ void take_latency_shard() noexcept {
 
 /// Points `newest` at this shard. Racing threads would pass its cache line back and forth, which
 /// costs more than recording. Their samples have no order anyway, so they back off for a while.
-[[gnu::noinline]] void become_newest(LatencyShards& all, std::uint8_t index) noexcept {
+[[PERFRING_NOINLINE]] void become_newest(LatencyShards& all, std::uint8_t index) noexcept {
     Shard& shard = all.shards[index];
     const std::uint64_t now_ns = os::steady_ns();
     shard.is_racing = now_ns - shard.claimed_ns < (shard.is_racing ? 50'000U : 1000U);
@@ -69,7 +70,7 @@ void record_alone(LatencyShards& all, std::uint8_t index, std::uint64_t ns) noex
     }
 }
 
-[[gnu::noinline]] void record_slowly(LatencyShards& all, std::uint64_t ns) noexcept {
+[[PERFRING_NOINLINE]] void record_slowly(LatencyShards& all, std::uint64_t ns) noexcept {
     if (this_thread().latency_shard == 0) {
         take_latency_shard();
     }

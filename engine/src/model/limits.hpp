@@ -1,7 +1,8 @@
 // Limits that both a live run and a loaded file keep to.
 #pragma once
 
-#include <charconv>
+#include "base/decimal.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -23,11 +24,9 @@ constexpr bool is_valid_budget(double budget_ms) noexcept {
 }
 
 /// None unless all of the text is a valid budget. It has a decimal point, whatever the locale.
-inline std::optional<double> parse_budget_ms(std::string_view text) noexcept {
-    double budget_ms = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), budget_ms);
-    const bool is_whole = error == std::errc() && end == text.data() + text.size();
-    return is_whole && is_valid_budget(budget_ms) ? std::optional(budget_ms) : std::nullopt;
+inline std::optional<double> parse_budget_ms(std::string_view text) {
+    const std::optional<double> budget_ms = parse_decimal(text);
+    return budget_ms && is_valid_budget(*budget_ms) ? budget_ms : std::nullopt;
 }
 
 /// Of the notes that a tester adds to one report.

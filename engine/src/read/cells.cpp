@@ -1,8 +1,9 @@
 #include "read/cells.hpp"
 
+#include "base/decimal.hpp"
+
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 namespace perfring::detail {
@@ -70,12 +71,8 @@ std::optional<double> number_in(std::string_view cell) {
     if (cell.empty() || cell.size() > text.size()) {
         return std::nullopt;
     }
-    const char* const end = std::replace_copy(cell.begin(), cell.end(), text.data(), ',', '.');
-    double value = 0;
-    const std::from_chars_result parsed = std::from_chars(text.data(), end, value);
-    return parsed.ptr == end && parsed.ec == std::errc() && std::isfinite(value)
-               ? std::optional(value)
-               : std::nullopt;
+    std::ranges::replace_copy(cell, text.data(), ',', '.');
+    return parse_decimal({text.data(), cell.size()});
 }
 
 } // namespace perfring::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/hints.hpp"
 #include "read/readers.hpp"
 
 #include <algorithm>
@@ -34,7 +35,7 @@ private:
     static constexpr std::uint32_t NONE = UINT32_MAX;
     static constexpr std::uint64_t SMALL = 65'536;
 
-    [[nodiscard, gnu::noinline]] std::uint32_t large_at(std::uint64_t id) const {
+    [[nodiscard, PERFRING_NOINLINE]] std::uint32_t large_at(std::uint64_t id) const {
         if (!has(id)) {
             throw Damage(Line(what_, ' ', id, " is used before its line").c_str());
         }

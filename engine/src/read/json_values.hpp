@@ -1,6 +1,7 @@
 // Parses JSON with simdjson, and reports bad syntax or a value of the wrong type as Damage.
 #pragma once
 
+#include "base/hints.hpp"
 #include "read/readers.hpp"
 
 #include <simdjson.h>
@@ -28,7 +29,7 @@ inline simdjson::dom::parser json_parser(std::size_t max_nesting) {
                      : std::string("it is not JSON: ") + simdjson::error_message(error));
 }
 
-[[noreturn, gnu::noinline]] inline void refuse_value(Element element, std::string_view key) {
+[[noreturn, PERFRING_NOINLINE]] inline void refuse_value(Element element, std::string_view key) {
     throw Damage(in_quotes(key) + " cannot be " + in_quotes(simdjson::minify(element)));
 }
 

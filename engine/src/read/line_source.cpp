@@ -1,6 +1,7 @@
 #include "read/line_source.hpp"
 
 #include "base/arithmetic.hpp"
+#include "report/files.hpp"
 
 #include <zlib.h>
 
@@ -18,8 +19,10 @@ namespace {
 constexpr unsigned BLOCK_BYTES = 1U << 18U; // small enough to stay in the cache
 
 // <codecvt> is deprecated, but it is in every C++20 library. MinGW and MSVC have no iconv.
+#if defined(__GNUC__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#endif
 
 /// Takes the whole characters out of `bytes`, and returns them as UTF-8. `bytes` starts with the
 /// byte-order mark, which stays there because the library reads it again on each call.
@@ -35,21 +38,32 @@ std::string take_utf16(std::string& bytes, bool& is_valid) {
     return std::wstring_convert<std::codecvt_utf8<char32_t>, char32_t>().to_bytes(text.data(), end);
 }
 
+#if defined(__GNUC__)
 #pragma GCC diagnostic pop
+#endif
+
+gzFile open_for_reading(const std::filesystem::path& path) noexcept {
+#if defined(_WIN32)
+    return gzopen_w(path.c_str(), "rb");
+#else
+    return gzopen(path.c_str(), "rb");
+#endif
+}
 
 } // namespace
 
 LineSource::LineSource(const std::string& path, std::function<void(double)> progress)
-    : file_(gzopen(path.c_str(), "rb"), gzclose), progress_(std::move(progress)) {
-    if (!file_) {
-        throw Refusal(std::generic_category().message(errno));
-    }
+    : file_(open_for_reading(path_of(path)), gzclose), progress_(std::move(progress)) {
+    const int error = errno;
     std::error_code no_size;
-    file_bytes_ = std::filesystem::file_size(path, no_size);
-    file_bytes_ = no_size ? 0 : file_bytes_;
-    if (std::filesystem::is_directory(path, no_size)) {
+    if (std::filesystem::is_directory(path_of(path), no_size)) {
         throw Refusal("it is a folder; name the files in it");
     }
+    if (!file_) {
+        throw Refusal(std::generic_category().message(error));
+    }
+    file_bytes_ = std::filesystem::file_size(path_of(path), no_size);
+    file_bytes_ = no_size ? 0 : file_bytes_;
     while (fill() && unread().empty()) {
     }
     // Excel's "CSV (Macintosh)" ends lines with a lone carriage return.

@@ -1,3 +1,4 @@
+#include "base/hints.hpp"
 #include "model/hitch_record.hpp"
 #include "model/limits.hpp"
 #include "model/path_table.hpp"
@@ -35,7 +36,7 @@ void limit_growth_of(std::span<Trend> trends) noexcept {
 }
 
 /// Nearly every line is a frame. Inlining its whole table turns the keys and rules into constants.
-[[gnu::flatten]] void read_frame_fields(FieldReader& line, FrameRecord& frame, bool& is_context) {
+[[PERFRING_FLATTEN]] void read_frame_fields(FieldReader& line, FrameRecord& frame, bool& is_context) {
     schema::frame_line(line, frame, is_context);
 }
 

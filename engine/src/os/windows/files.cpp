@@ -97,7 +97,14 @@ bool OwnedFile::close() noexcept {
 }
 
 void print_error(const char* text) noexcept {
+    const KeptLastError kept;
+    // The runtime buffers it unless it is a console, and a game that is killed would lose it.
     std::fputs(text, stderr);
+    std::fflush(stderr);
+    // Most games have no console, but Visual Studio shows this.
+    if (IsDebuggerPresent() != 0) {
+        OutputDebugStringA(text);
+    }
 }
 
 } // namespace perfring::detail::os

@@ -6,7 +6,7 @@
 namespace perfring::detail::stacks {
 namespace {
 
-constinit std::atomic<bool> has_dbghelp_failed = false;
+constinit std::atomic<DbgHelp::Trouble> last_trouble = DbgHelp::Trouble::none;
 
 /// A loaded DLL cannot be deleted, so the copies have a few fixed names. Each run overwrites the
 /// first that no other game is using.
@@ -44,7 +44,7 @@ DbgHelp* DbgHelp::get() {
         const HMODULE module = load_copy();
         SetThreadErrorMode(mode, nullptr);
         if (module == nullptr) {
-            has_dbghelp_failed.store(true);
+            note_trouble(Trouble::not_loaded);
             return nullptr;
         }
         auto* const help = new DbgHelp(module);
@@ -57,8 +57,18 @@ DbgHelp* DbgHelp::get() {
     return loaded;
 }
 
-bool DbgHelp::has_failed() noexcept {
-    return has_dbghelp_failed.load();
+void DbgHelp::note_trouble(Trouble trouble) noexcept {
+    last_trouble.store(trouble);
+}
+
+void DbgHelp::report(Diagnostics& diagnostics) noexcept {
+    if (last_trouble.load() == Trouble::not_loaded) {
+        diagnostics.say("no-names", "stacks have no callers and no names, since dbghelp.dll could not be "
+                                    "copied to the folder for temporary files and loaded from there");
+    } else if (last_trouble.load() == Trouble::crashed) {
+        diagnostics.say("no-names", "a module's functions have no names, since dbghelp.dll failed on its "
+                                    "debug information; under Wine, a PDB is safer than DWARF");
+    }
 }
 
 } // namespace perfring::detail::stacks

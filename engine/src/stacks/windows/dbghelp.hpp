@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/diagnostics.hpp"
 #include "os/windows/api.hpp"
 
 #include <dbghelp.h>
@@ -16,10 +17,13 @@ namespace perfring::detail::stacks {
 /// walk may come to a module whose symbols are not loaded yet.
 class DbgHelp {
 public:
+    enum class Trouble : std::uint8_t { none, not_loaded, crashed };
+
     /// The first call loads it. Null if that failed.
     [[nodiscard]] static DbgHelp* get();
-    /// Whether get() has been called, and gave null. It never waits.
-    [[nodiscard]] static bool has_failed() noexcept;
+    /// Any thread. These two never wait.
+    static void note_trouble(Trouble trouble) noexcept;
+    static void report(Diagnostics& diagnostics) noexcept;
 
 private:
     explicit DbgHelp(HMODULE module) noexcept : module_(module) {}

@@ -2,6 +2,7 @@
 
 #include "stacks/names.hpp"
 #include "stacks/windows/dbghelp.hpp"
+#include "stacks/windows/fault_guard.hpp"
 #include "stacks/windows/image_tables.hpp"
 
 namespace perfring::detail::stacks {
@@ -46,11 +47,22 @@ public:
 private:
     std::vector<Location> look_up(std::uint64_t offset) override;
     std::string_view look_up_pointer(std::uint64_t pointer_offset) override;
+    /// Calls dbghelp about this session. Once that has crashed, every call fails.
+    template <class Result, class... Parameters>
+    Result call(Result(WINAPI* function)(HANDLE, Parameters...), std::type_identity_t<Parameters>... arguments) {
+        Result result{};
+        if (!has_crashed_ && !survives([&] { result = function(this, arguments...); })) {
+            has_crashed_ = true;
+            DbgHelp::note_trouble(DbgHelp::Trouble::crashed);
+        }
+        return result;
+    }
     static void set_line(StackNode& node, const FoundLine& line);
     void add_inlined(std::vector<Location>& locations, DWORD64 address);
 
     PdbModule module_;
     DbgHelp* help_ = nullptr; // null if there is no session; its handle is `this`
+    bool has_crashed_ = false;
 };
 
 PdbSymbolizer::PdbSymbolizer(PdbModule module) : module_(std::move(module)) {
@@ -61,7 +73,7 @@ PdbSymbolizer::PdbSymbolizer(PdbModule module) : module_(std::move(module)) {
     const std::scoped_lock lock(help->mutex);
     if (help->initialize(this, module_.pdb_folder.c_str(), FALSE) != 0) {
         help_ = help;
-        help->load_module(this, nullptr, module_.file.c_str(), nullptr, SESSION_BASE,
+        call(help_->load_module, nullptr, module_.file.c_str(), nullptr, SESSION_BASE,
                           module_.image != nullptr ? module_.image->size() : LARGEST_MODULE_BYTES,
                           nullptr, 0);
     }
@@ -70,7 +82,7 @@ PdbSymbolizer::PdbSymbolizer(PdbModule module) : module_(std::move(module)) {
 PdbSymbolizer::~PdbSymbolizer() {
     if (help_ != nullptr) {
         const std::scoped_lock lock(help_->mutex);
-        help_->clean_up(this);
+        call(help_->clean_up);
     }
 }
 
@@ -81,7 +93,7 @@ bool PdbSymbolizer::has_lines() {
     IMAGEHLP_MODULEW64 info{};
     info.SizeOfStruct = sizeof info;
     const std::scoped_lock lock(help_->mutex);
-    return help_->module_info(this, SESSION_BASE, &info) != 0 && info.LineNumbers != 0;
+    return call(help_->module_info, SESSION_BASE, &info) != 0 && info.LineNumbers != 0;
 }
 
 void PdbSymbolizer::set_line(StackNode& node, const FoundLine& line) {
@@ -93,25 +105,25 @@ void PdbSymbolizer::set_line(StackNode& node, const FoundLine& line) {
 }
 
 void PdbSymbolizer::add_inlined(std::vector<Location>& locations, DWORD64 address) {
-    const DWORD count = help_->count_inlined != nullptr ? help_->count_inlined(this, address) : 0;
+    const DWORD count = help_->count_inlined != nullptr ? call(help_->count_inlined, address) : 0;
     DWORD innermost = 0;
     DWORD index = 0;
     if (count == 0 ||
-        help_->first_inlined(this, address, 0, address, address, &innermost, &index) == 0) {
+        call(help_->first_inlined, address, 0, address, address, &innermost, &index) == 0) {
         return;
     }
     // The calls have consecutive numbers, from the innermost.
     for (DWORD depth = count; depth-- > 0;) {
         const DWORD context = innermost + depth;
         FoundSymbol symbol;
-        if (help_->inlined_symbol(this, address, context, &symbol.into, &symbol.info) == 0) {
+        if (call(help_->inlined_symbol, address, context, &symbol.into, &symbol.info) == 0) {
             continue;
         }
         StackNode node = module_.blank;
         node.offset = address - SESSION_BASE;
         set_function(node, symbol.name().c_str());
         if (FoundLine line;
-            help_->inlined_line(this, address, context, 0, &line.into, &line.info) != 0) {
+            call(help_->inlined_line, address, context, 0, &line.into, &line.info) != 0) {
             set_line(node, line);
         }
         // Wine gives the caller's line to a call that has no code of its own. Nothing then tells
@@ -134,11 +146,11 @@ std::vector<Location> PdbSymbolizer::look_up(std::uint64_t offset) {
     const DWORD64 address = SESSION_BASE + offset;
     const std::scoped_lock lock(help_->mutex);
     FoundSymbol symbol;
-    if (help_->symbol_at(this, address, &symbol.into, &symbol.info) == 0) {
+    if (call(help_->symbol_at, address, &symbol.into, &symbol.info) == 0) {
         return locations;
     }
     FoundLine line;
-    const bool has_line = help_->line_at(this, address, &line.into, &line.info) != 0;
+    const bool has_line = call(help_->line_at, address, &line.into, &line.info) != 0;
     // Without debug information the nearest symbol is often another function's.
     if (has_line || symbol.info.Address == SESSION_BASE + start ||
         (start == 0 && symbol.into < LONGEST_FRAMELESS_BYTES)) {
@@ -166,7 +178,7 @@ std::string_view PdbSymbolizer::look_up_pointer(std::uint64_t pointer_offset) {
     const std::scoped_lock lock(help_->mutex);
     FoundSymbol variable;
     const bool is_found =
-        help_->symbol_at(this, SESSION_BASE + pointer_offset, &variable.into, &variable.info) != 0;
+        call(help_->symbol_at, SESSION_BASE + pointer_offset, &variable.into, &variable.info) != 0;
     return is_found && variable.into == 0
                ? keep_stack_name(gl_function_of_variable(variable.name()))
                : "";

@@ -26,11 +26,7 @@ public:
     }
     void cancel_request() noexcept override { requested_.reset(); }
     void report(Diagnostics& diagnostics) const noexcept override {
-        if (DbgHelp::has_failed()) {
-            diagnostics.say("no-stacks",
-                            "stacks have no callers and no names, since dbghelp.dll could not be "
-                            "copied to the folder for temporary files and loaded from there");
-        }
+        DbgHelp::report(diagnostics);
     }
 
 private:

@@ -1,6 +1,6 @@
-#include "faults.hpp"
+#include "../faults.hpp"
 
-#include "stutter.hpp"
+#include "../stutter.hpp"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -14,41 +14,38 @@
 #include <thread>
 
 namespace demo {
-namespace {
 
-constexpr std::size_t PAGE_BYTES = 4096;
-constexpr std::uint32_t PACK_PAGES = 1021; // a prime, so that any stride visits them all
+struct PackFile::File {
+    int number = -1;
+};
 
-} // namespace
-
-PackFile::PackFile() {
+PackFile::PackFile() : file_(std::make_unique<File>()) {
     // Not /tmp, which is often in memory.
     std::string name = "/var/tmp/perfring-demo-XXXXXX";
-    file_ = mkstemp(name.data());
-    if (file_ >= 0) {
+    file_->number = mkstemp(name.data());
+    if (file_->number >= 0) {
         unlink(name.c_str());
         const std::string bytes(PACK_PAGES * PAGE_BYTES, 'x');
-        if (write(file_, bytes.data(), bytes.size()) > 0) {
-            fsync(file_);
+        if (write(file_->number, bytes.data(), bytes.size()) > 0) {
+            fsync(file_->number);
         }
     }
 }
 
 PackFile::~PackFile() {
-    if (file_ >= 0) {
-        close(file_);
+    if (file_->number >= 0) {
+        close(file_->number);
     }
 }
 
 void PackFile::read_cold() noexcept {
     std::array<char, PAGE_BYTES> bytes{};
 #if defined(__linux__)
-    posix_fadvise(file_, 0, 0, POSIX_FADV_RANDOM);
-    posix_fadvise(file_, 0, 0, POSIX_FADV_DONTNEED);
+    posix_fadvise(file_->number, 0, 0, POSIX_FADV_RANDOM);
+    posix_fadvise(file_->number, 0, 0, POSIX_FADV_DONTNEED);
 #endif
     for (int read = 0; read < 32; ++read) {
-        page_ = (page_ + 389) % PACK_PAGES;
-        if (pread(file_, bytes.data(), bytes.size(), static_cast<off_t>(page_ * PAGE_BYTES)) < 0) {
+        if (pread(file_->number, bytes.data(), bytes.size(), static_cast<off_t>(next_page() * PAGE_BYTES)) < 0) {
             return;
         }
     }

@@ -1,10 +1,9 @@
-// Running other programs.
+// Where the output of another program is kept, and how it is read back.
 #pragma once
 
 #include "base/non_copyable.hpp"
 
 #include <string>
-#include <vector>
 
 namespace perfring::cli {
 
@@ -21,10 +20,6 @@ private:
     std::string path_;
 };
 
-/// Runs a program with no input, and returns its exit status as a shell would. Its standard output
-/// and standard error go to the named files, or are discarded if the name is empty.
-int run_program(std::vector<std::string> words, const std::string& output,
-                const std::string& errors);
 /// The end of a file, as printable lines.
 std::string tail_of(const std::string& path);
 

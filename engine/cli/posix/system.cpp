@@ -1,6 +1,4 @@
-#include "process.hpp"
-
-#include "base/text.hpp"
+#include "../system.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -8,31 +6,41 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <system_error>
 
 extern char** environ; // NOLINT(readability-redundant-declaration): not every system declares it
 
 namespace perfring::cli {
 
-namespace fs = std::filesystem;
+void prepare_console() noexcept {}
 
-ScratchFolder::ScratchFolder() : path_((fs::temp_directory_path() / "perfring-XXXXXX").string()) {
-    if (mkdtemp(path_.data()) == nullptr) {
+bool is_error_stream_a_terminal() noexcept {
+    return isatty(STDERR_FILENO) != 0;
+}
+
+std::uint64_t process_id() noexcept {
+    return static_cast<std::uint64_t>(getpid());
+}
+
+void set_environment(const char* name, const std::string& value) {
+    setenv(name, value.c_str(), 1);
+}
+
+std::string make_temporary_folder() {
+    std::string path = std::filesystem::temp_directory_path() / "perfring-XXXXXX";
+    if (mkdtemp(path.data()) == nullptr) {
         throw std::system_error(errno, std::generic_category(), "cannot make a temporary folder");
     }
+    return path;
 }
 
-ScratchFolder::~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-}
-
-int run_program(std::vector<std::string> words, const std::string& output,
+int run_program(const std::vector<std::string>& words, const std::string& output,
                 const std::string& errors) {
     std::vector<char*> arguments(words.size() + 1);
-    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    std::vector<std::string> writable = words;
+    std::ranges::transform(writable, arguments.begin(), [](std::string& word) { return word.data(); });
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -55,14 +63,8 @@ int run_program(std::vector<std::string> words, const std::string& output,
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-std::string tail_of(const std::string& path) {
-    std::ifstream file(path, std::ios::binary | std::ios::ate);
-    file.seekg(std::max<std::streamoff>(file.tellg() - std::streamoff{2000}, 0));
-    std::string text;
-    for (std::string line; std::getline(file, line);) {
-        text.append(line.empty() ? "" : detail::Line(detail::Printable{line}, '\n').view());
-    }
-    return text;
+int run_in_shell(const std::string& command, const std::string& errors) {
+    return run_program({"/bin/sh", "-c", command}, "", errors);
 }
 
 } // namespace perfring::cli
