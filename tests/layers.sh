@@ -36,7 +36,7 @@ declare -A allowed=(
     [bench]="base os budget trace report JSON"
     [bench/compare]="base model budget analysis trace report report/picture bench"
     [playtest]="base analysis trace report report/page bench/compare"
-    [engine/cli]="base budget trace stacks report report/page report/picture report/save bench bench/compare playtest CLI11"
+    [engine/cli]="base os budget trace stacks report report/page report/picture report/save bench bench/compare playtest CLI11"
     [engine/cli/posix]="engine/cli"
     [engine/cli/windows]="os os/windows engine/cli"
 
@@ -126,6 +126,8 @@ forbid '"recorder/(?!extensions|frame_sink|stack_source)' "only recorder/ may se
 forbid '(<(SDL|perfring)|"(?!os/quiet_write)[a-z]+/)' "the shim needs only the C library" \
     overlay/attach/{shim.cpp,real_sdl.*,protocol.hpp} engine/src/os/quiet_write.hpp
 forbid '<[^c]' "span.hpp must stay tiny" engine/include/perfring/span.hpp
+! grep -rnF '.string()' engine overlay demo --exclude-dir={linux,posix,attach} ||
+    fail "on Windows that is not UTF-8; use utf8_of() and path_of()"
 ((status == 0)) || exit 1
 
 check() {

@@ -15,7 +15,7 @@ namespace {
 /// Beside the program in a build, and in the data folder of whatever prefix it is installed to.
 std::filesystem::path assets_folder() {
     const std::unique_ptr<char, void (*)(void*)> base(SDL_GetBasePath(), SDL_free);
-    const std::filesystem::path program_folder = base ? base.get() : ".";
+    const std::filesystem::path program_folder = base ? reinterpret_cast<const char8_t*>(base.get()) : u8".";
     return std::filesystem::exists(program_folder / "assets/levels")
                ? program_folder / "assets"
                : (program_folder / DEMO_INSTALLED_ASSETS).lexically_normal();
@@ -23,12 +23,17 @@ std::filesystem::path assets_folder() {
 
 } // namespace
 
+std::string utf8_of(const std::filesystem::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
 std::string read_asset(const std::string& name) {
     const std::filesystem::path path = assets_folder() / name;
     const std::ifstream file(path, std::ios::binary);
     std::ostringstream text;
     if (!(text << file.rdbuf())) {
-        throw std::runtime_error("the asset " + path.string() + " is missing or empty");
+        throw std::runtime_error("the asset " + utf8_of(path) + " is missing or empty");
     }
     // Some editors start a file with a byte-order mark.
     return text.str().substr(text.str().starts_with("\xEF\xBB\xBF") ? 3 : 0);

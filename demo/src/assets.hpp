@@ -2,9 +2,13 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <string>
 
 namespace demo {
+
+/// SDL and perfring take every path in UTF-8, on Windows too.
+std::string utf8_of(const std::filesystem::path& path);
 
 struct Level {
     std::size_t birds = 0;

@@ -1,5 +1,7 @@
 #include "options.hpp"
 
+#include "assets.hpp"
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -103,7 +105,7 @@ void fit_to_display(Options& options, bool has_display) {
         std::fputs("There is no display, so the game plays headless.\n", stderr);
         options.overlay = options.overlay_chosen ? options.overlay : 2;
         if (options.screenshot.empty()) {
-            options.screenshot = std::filesystem::absolute("perfring-panel.png").string();
+            options.screenshot = utf8_of(std::filesystem::absolute("perfring-panel.png"));
         }
     }
 }

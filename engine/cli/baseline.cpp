@@ -29,7 +29,7 @@ public:
             const int error = errno;
             remove();
             throw std::runtime_error(
-                cannot_write("in " + folder.string(), std::strerror(error)).error);
+                cannot_write("in " + utf8_of(folder), std::strerror(error)).error);
         }
     }
     ~TemporaryFile() { remove(); }
@@ -46,7 +46,7 @@ private:
 std::string commit_in(const fs::path& folder) {
     const ScratchFolder scratch;
     const std::string output = scratch.file("commit");
-    const int status = run_program({"git", "-C", folder.string(), "describe", "--always",
+    const int status = run_program({"git", "-C", utf8_of(folder), "describe", "--always",
                                     "--abbrev=40", "--dirty", "--exclude=*"},
                                    output, "");
     const std::string text = status == 0 ? tail_of(output) : "";
@@ -58,8 +58,8 @@ std::string commit_in(const fs::path& folder) {
 std::string add_baseline(const CheckRequest& request, const RunDetails& run, std::uint64_t frames,
                          std::string_view results) {
     const fs::path folder = request.baselines.empty()
-                                ? fs::path(request.budgets).parent_path() / "baselines"
-                                : fs::path(request.baselines);
+                                ? path_of(request.budgets).parent_path() / "baselines"
+                                : path_of(request.baselines);
     fs::create_directories(folder);
     const std::uint64_t now_s = to_unsigned(std::time(nullptr));
     std::string text = std::string(results) + '\n';
@@ -91,13 +91,13 @@ std::string add_baseline(const CheckRequest& request, const RunDetails& run, std
         fs::create_hard_link(temporary.path, path, error);
         if (error != std::errc::file_exists &&
             (!error || fs::copy_file(temporary.path, path, fs::copy_options::skip_existing))) {
-            return path.string();
+            return utf8_of(path);
         }
     }
 }
 
 void replace_atomically(const std::string& path, std::string_view bytes) {
-    const fs::path real = fs::canonical(path);
+    const fs::path real = fs::canonical(path_of(path));
     const TemporaryFile temporary(real.parent_path(), bytes);
     fs::permissions(temporary.path, fs::status(real).permissions());
     fs::rename(temporary.path, real);

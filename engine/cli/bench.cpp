@@ -3,6 +3,7 @@
 #include "bench/strict_json.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "report/files.hpp"
 #include "report/words.hpp"
 #include "scratch_folder.hpp"
 #include "system.hpp"
@@ -38,7 +39,7 @@ public:
             throw CommandFailure{status,
                                  join_text(Printable{command}, ": ", why, '\n') + tail_of(errors_)};
         };
-        std::filesystem::remove(trace_);
+        std::filesystem::remove(path_of(trace_));
         if (!metric_) {
             timer.start();
         }
@@ -50,7 +51,7 @@ public:
         if (!metric_) {
             return;
         }
-        if (!std::filesystem::exists(trace_)) {
+        if (!std::filesystem::exists(path_of(trace_))) {
             stop(1, "it left no trace; --metric needs a game that has perfring in it");
         }
         const ReadResult result = read_file(trace_, without_spans(options_));

@@ -114,7 +114,7 @@ std::string markdown_table(const std::vector<Checked>& checked, const std::strin
     const Line verdict(failed != 0 ? failed : passed, " of ",
                        Count{passed + failed, "budget", "budgets"},
                        failed != 0 ? " failed" : " passed");
-    const std::string name = std::filesystem::path(file).filename().string();
+    const std::string name = utf8_of(path_of(file).filename());
     return join_text("\n**", verdict, "** in ", markdown_text(Line(Printable{name})), "\n\n") +
            "| Result | Budget | After | Before | Target | Unit | Samples |\n"
            "|---|---|--:|--:|--:|---|--:|\n" +
@@ -148,7 +148,7 @@ void record(const CheckRequest& request, const BudgetText& file,
 int check(const CheckRequest& request, const ReadOptions& options) {
     for (const std::string& input : {request.file, request.budgets}) {
         if (std::error_code unknown;
-            std::filesystem::equivalent(input, request.markdown, unknown)) {
+            std::filesystem::equivalent(path_of(input), path_of(request.markdown), unknown)) {
             return fail("--markdown names an input, which is left as it is");
         }
     }

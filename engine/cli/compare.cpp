@@ -1,6 +1,7 @@
 #include "bench/compare/comparison.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "report/files.hpp"
 #include "symbols.hpp"
 
 #include <algorithm>
@@ -46,7 +47,7 @@ int compare(const CompareRequest& request, const ReadOptions& options) {
         for (const std::string& file : *files) {
             if (std::any_of(files->data(), &file, [&](const std::string& earlier) {
                     std::error_code unknown;
-                    return std::filesystem::equivalent(earlier, file, unknown);
+                    return std::filesystem::equivalent(path_of(earlier), path_of(file), unknown);
                 })) {
                 throw std::runtime_error(file +
                                          " is on one side twice, and would count as two runs");

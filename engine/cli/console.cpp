@@ -72,7 +72,7 @@ bool check_outputs(std::initializer_list<std::string> paths, bool as_json) {
             throw std::runtime_error(path + " is named for two outputs");
         }
         if (std::error_code unknown;
-            path != "-" && std::filesystem::is_regular_file(path, unknown)) {
+            path != "-" && std::filesystem::is_regular_file(path_of(path), unknown)) {
             throw std::runtime_error(
                 path + " exists, and is left as it is; remove it or name another file");
         }

@@ -27,7 +27,7 @@ int export_frames(const ExportRequest& request, const ReadOptions& options) {
     }
     std::ofstream stream;
     if (path != "-") {
-        stream.open(path, std::ios::binary);
+        stream.open(path_of(path), std::ios::binary);
     }
     std::ostream& out = path != "-" ? stream : std::cout;
     if (out) {

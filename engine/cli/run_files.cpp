@@ -1,5 +1,6 @@
 #include "run_files.hpp"
 
+#include "report/files.hpp"
 #include "report/save/folder.hpp"
 #include "report/words.hpp"
 
@@ -11,10 +12,12 @@ namespace perfring::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using detail::path_of;
+using detail::utf8_of;
 
 /// A file's content says what format it has. Its name only says whether to look.
 bool may_be_a_run(const fs::path& path) {
-    std::string name = path.filename().string();
+    std::string name = utf8_of(path.filename());
     for (char& letter : name) {
         letter = std::tolower(letter, std::locale::classic());
     }
@@ -26,7 +29,7 @@ bool may_be_a_run(const fs::path& path) {
 }
 
 std::string printable_name(const fs::path& name) {
-    return detail::join_text(detail::Printable{name.string()});
+    return detail::join_text(detail::Printable{utf8_of(name)});
 }
 
 /// The last `count` parts of a path.
@@ -43,7 +46,8 @@ fs::path end_of(const fs::path& path, std::size_t count) {
 /// A file's own name, and as many of its folders as tell it from the other operands.
 fs::path distinct_name(const fs::path& path, const std::vector<std::string>& operands) {
     std::size_t count = 1;
-    for (const fs::path other : operands) {
+    for (const std::string& operand : operands) {
+        const fs::path other = path_of(operand);
         while (other.filename() == path.filename() && end_of(other, count) == end_of(path, count) &&
                end_of(other, SIZE_MAX) != end_of(path, SIZE_MAX)) {
             ++count;
@@ -64,7 +68,7 @@ std::vector<fs::path> runs_in(const fs::path& folder) {
     }
     if (failed || paths.empty()) {
         throw std::runtime_error(
-            folder.string() + ": " +
+            utf8_of(folder) + ": " +
             (failed ? "cannot read all of it: " + failed.message()
                     : "it has no .jsonl, .json, .csv or .hml file, gzipped or not"));
     }
@@ -76,7 +80,7 @@ std::vector<fs::path> runs_in(const fs::path& folder) {
 
 bool is_playtest_folder(const std::string& operand) {
     std::error_code unknown;
-    const fs::path path(operand);
+    const fs::path path = path_of(operand);
     return fs::is_directory(path, unknown) && !(fs::exists(path / detail::TRACE_FILE, unknown) &&
                                                 fs::exists(path / detail::SUMMARY_FILE, unknown));
 }
@@ -85,21 +89,22 @@ std::vector<RunFile> find_run_files(const std::vector<std::string>& operands) {
     std::vector<RunFile> files;
     for (const std::string& operand : operands) {
         std::error_code unknown;
+        const fs::path given = path_of(operand);
         if (is_playtest_folder(operand)) {
             const fs::path own_name =
-                operands.size() > 1 ? distinct_name(fs::canonical(operand), operands) : "";
-            for (const fs::path& path : runs_in(operand)) {
-                const bool is_trace = path.filename().string().find(".jsonl") != std::string::npos;
+                operands.size() > 1 ? distinct_name(fs::canonical(given), operands) : "";
+            for (const fs::path& path : runs_in(given)) {
+                const bool is_trace = utf8_of(path.filename()).find(".jsonl") != std::string::npos;
                 files.push_back(
-                    {path.string(), printable_name(own_name / path.lexically_relative(operand)), is_trace});
+                    {utf8_of(path), printable_name(own_name / path.lexically_relative(given)), is_trace});
             }
-        } else if (fs::is_directory(operand, unknown)) {
+        } else if (fs::is_directory(given, unknown)) {
             files.push_back(
-                {(fs::path(operand) / detail::TRACE_FILE).string(),
-                 printable_name(fs::canonical(operand).filename() / detail::TRACE_FILE)});
+                {utf8_of(given / detail::TRACE_FILE),
+                 printable_name(fs::canonical(given).filename() / detail::TRACE_FILE)});
         } else {
             files.push_back(
-                {operand, printable_name(operand.empty() ? "" : distinct_name(operand, operands))});
+                {operand, printable_name(operand.empty() ? "" : distinct_name(given, operands))});
         }
     }
     return files;

@@ -4,6 +4,7 @@
 #include "host/own_imgui.hpp"
 #include "options.hpp"
 #include "os/counter.hpp"
+#include "os/owned_file.hpp"
 #include "sdl2/sdl_window.hpp"
 #include "system.hpp"
 #include "viewer.hpp"
@@ -109,13 +110,15 @@ int run(int count, const char* const* arguments) {
     ReadOptions options;
     app.set_version_flag("--version", PERFRING_VERSION);
     app.add_option("FILE", file, "Or the folder of a report")
-        ->check(CLI::Validator(CLI::ExistingPath).description(""))
         ->type_name("");
     cli::add_choices(app, options);
     try {
         app.parse(count, arguments);
     } catch (const CLI::Success& asked) {
         return app.exit(asked);
+    }
+    if (std::error_code unknown; !file.empty() && !std::filesystem::exists(os::path_of(file), unknown)) {
+        throw std::runtime_error(file + " does not exist");
     }
     Viewer viewer(options);
     if (!file.empty()) {

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "base/utc_text.hpp"
 #include "report/files.hpp"
+#include "report/files.hpp"
 #include "report/picture/run_picture.hpp"
 #include "report/text_report.hpp"
 #include "ui/draw/theme.hpp"
@@ -14,12 +15,12 @@ namespace perfring::detail {
 namespace {
 
 std::string name_of_file(const std::string& path) {
-    const std::filesystem::path whole(path);
+    const std::filesystem::path whole = path_of(path);
     // Every report's trace has the same name, so its dated folder is shown too.
     const bool is_report = whole.filename() == "trace.jsonl";
     const std::filesystem::path name =
         is_report ? whole.parent_path().filename() / whole.filename() : whole.filename();
-    return Line(Printable{name.string()}).c_str();
+    return Line(Printable{utf8_of(name)}).c_str();
 }
 
 } // namespace
@@ -33,8 +34,8 @@ void Viewer::stop_reading() noexcept {
 void Viewer::open(const std::string& path) {
     stop_reading();
     std::error_code unknown;
-    const std::filesystem::path in_report = std::filesystem::path(path) / "trace.jsonl";
-    next_path_ = std::filesystem::exists(in_report, unknown) ? in_report.string() : path;
+    const std::filesystem::path in_report = path_of(path) / "trace.jsonl";
+    next_path_ = std::filesystem::exists(in_report, unknown) ? utf8_of(in_report) : path;
     progress_.store(0);
     ReadOptions options = options_;
     options.progress = [this](double share) {

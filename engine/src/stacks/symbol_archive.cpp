@@ -2,6 +2,7 @@
 
 #include "base/labels.hpp"
 #include "base/text.hpp"
+#include "os/owned_file.hpp"
 #include "stacks/symbol_file.hpp"
 
 #include <algorithm>
@@ -74,10 +75,12 @@ std::string FolderArchive::why_missing(const std::string& module, const std::str
         return "it has no build id; link it with -Wl,--build-id, or with /DEBUG in Visual Studio";
     }
     const auto name_of = [](const Build& build) {
-        return build.files.front().path.filename().string();
+        return os::utf8_of(build.files.front().path.filename());
     };
     if (const auto own = builds_.find(id); own != builds_.end()) {
-        return Line(Printable{name_of(own->second)}, " is that build, but is stripped or damaged")
+        const std::string name = name_of(own->second);
+        return Line(Printable{name}, " is that build, but ",
+                    name.ends_with(".pdb") ? "cannot be read; Wine needs its binary too" : "is stripped or damaged")
             .c_str();
     }
     // "game.debug" or "game.pdb" is a file of "game" or "game.exe".
@@ -114,12 +117,13 @@ std::unique_ptr<SymbolArchive> SymbolArchive::open(const std::vector<std::string
     auto archive = std::make_unique<FolderArchive>();
     for (const std::string& folder : folders) {
         std::error_code failed;
-        if (fs::is_regular_file(folder, failed)) {
-            archive->add_file(folder);
+        const fs::path path = os::path_of(folder);
+        if (fs::is_regular_file(path, failed)) {
+            archive->add_file(path);
             continue;
         }
         const fs::recursive_directory_iterator files(
-            folder, fs::directory_options::skip_permission_denied, failed);
+            path, fs::directory_options::skip_permission_denied, failed);
         if (failed) {
             throw std::runtime_error("cannot read the symbols in " + folder + ": " +
                                      failed.message());
