@@ -15,7 +15,8 @@ namespace {
 /// Beside the program in a build, and in the data folder of whatever prefix it is installed to.
 std::filesystem::path assets_folder() {
     const std::unique_ptr<char, void (*)(void*)> base(SDL_GetBasePath(), SDL_free);
-    const std::filesystem::path program_folder = base ? reinterpret_cast<const char8_t*>(base.get()) : u8".";
+    const std::filesystem::path program_folder =
+        base ? reinterpret_cast<const char8_t*>(base.get()) : u8".";
     return std::filesystem::exists(program_folder / "assets/levels")
                ? program_folder / "assets"
                : (program_folder / DEMO_INSTALLED_ASSETS).lexically_normal();

@@ -11,7 +11,8 @@ namespace demo {
 inline constexpr std::size_t PAGE_BYTES = 4096;
 inline constexpr std::uint32_t PACK_PAGES = 1021; // a prime, so that any stride visits them all
 
-/// A scratch file that stands for the game's data on disk. It goes with the process. Where there is no disk to put it on, reading it does nothing.
+/// A scratch file that stands for the game's data on disk. It goes with the process. Where there is
+/// no disk to put it on, reading it does nothing.
 class PackFile {
 public:
     PackFile();

@@ -33,8 +33,7 @@ void Game::handle(const SDL_Event& event) {
         running_ = false;
     } else if ((pressed || event.type == SDL_KEYUP) && event.key.repeat == 0) {
         held_[event.key.keysym.scancode] = pressed;
-        const auto* const kind =
-            std::ranges::find(FAULT_KINDS, event.key.keysym.sym, &FaultKind::key);
+        const auto kind = std::ranges::find(FAULT_KINDS, event.key.keysym.sym, &FaultKind::key);
         if (pressed && kind != FAULT_KINDS.end()) {
             stutters_.plant(static_cast<Fault>(kind - FAULT_KINDS.begin()));
         }

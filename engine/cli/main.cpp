@@ -4,8 +4,6 @@
 #include "options.hpp"
 #include "system.hpp"
 
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <CLI/Validators.hpp>
 
 #include <iostream>

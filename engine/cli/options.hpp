@@ -2,7 +2,7 @@
 
 #include <perfring/read.hpp>
 
-#include <CLI/App.hpp>
+#include <CLI/CLI.hpp>
 
 #include <cstdint>
 #include <string>

@@ -95,13 +95,13 @@ std::vector<RunFile> find_run_files(const std::vector<std::string>& operands) {
                 operands.size() > 1 ? distinct_name(fs::canonical(given), operands) : "";
             for (const fs::path& path : runs_in(given)) {
                 const bool is_trace = utf8_of(path.filename()).find(".jsonl") != std::string::npos;
-                files.push_back(
-                    {utf8_of(path), printable_name(own_name / path.lexically_relative(given)), is_trace});
+                files.push_back({utf8_of(path),
+                                 printable_name(own_name / path.lexically_relative(given)),
+                                 is_trace});
             }
         } else if (fs::is_directory(given, unknown)) {
-            files.push_back(
-                {utf8_of(given / detail::TRACE_FILE),
-                 printable_name(fs::canonical(given).filename() / detail::TRACE_FILE)});
+            files.push_back({utf8_of(given / detail::TRACE_FILE),
+                             printable_name(fs::canonical(given).filename() / detail::TRACE_FILE)});
         } else {
             files.push_back(
                 {operand, printable_name(operand.empty() ? "" : distinct_name(given, operands))});

@@ -5,8 +5,8 @@
 #include "launcher.hpp"
 #include "model/limits.hpp"
 #include "os/system.hpp"
-#include "scratch_folder.hpp"
 #include "protocol.hpp"
+#include "scratch_folder.hpp"
 #include "trace/trace_file.hpp"
 #include "trace/trace_folder.hpp"
 

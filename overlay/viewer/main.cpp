@@ -9,9 +9,6 @@
 #include "system.hpp"
 #include "viewer.hpp"
 
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-
 #include <cmath>
 #include <iostream>
 
@@ -109,15 +106,15 @@ int run(int count, const char* const* arguments) {
     std::string file;
     ReadOptions options;
     app.set_version_flag("--version", PERFRING_VERSION);
-    app.add_option("FILE", file, "Or the folder of a report")
-        ->type_name("");
+    app.add_option("FILE", file, "Or the folder of a report")->type_name("");
     cli::add_choices(app, options);
     try {
         app.parse(count, arguments);
     } catch (const CLI::Success& asked) {
         return app.exit(asked);
     }
-    if (std::error_code unknown; !file.empty() && !std::filesystem::exists(os::path_of(file), unknown)) {
+    if (std::error_code unknown;
+        !file.empty() && !std::filesystem::exists(os::path_of(file), unknown)) {
         throw std::runtime_error(file + " does not exist");
     }
     Viewer viewer(options);

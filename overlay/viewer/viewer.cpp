@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "base/utc_text.hpp"
 #include "report/files.hpp"
-#include "report/files.hpp"
 #include "report/picture/run_picture.hpp"
 #include "report/text_report.hpp"
 #include "ui/draw/theme.hpp"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# platforms.sh PLATFORM...: builds and tests for windows, arm64 or clang. `./run test` has built the
+# platforms.sh PLATFORM...: builds and tests for windows, arm64, clang or libcxx. `./run test` has built the
 # default preset, whose program reads what they write.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -41,6 +41,10 @@ test_windows() (
     wineserver -p >/dev/null 2>&1
     "${fixed_addresses[@]}" wineboot >/dev/null 2>&1
     check windows "${fixed_addresses[@]}"
+    # What cannot be linked is compiled all the same.
+    ninja -C build/windows -t targets all | grep -oP '^(engine|overlay|demo)/[^:]*\.(obj|res)(?=:)' |
+        xargs cmake --build build/windows --parallel "$(nproc)" --target
+    bash tests/platforms/windows_units.sh
     check windows-dll "${fixed_addresses[@]}"
 )
 
@@ -52,6 +56,11 @@ test_arm64() {
 test_clang() {
     bash tests/platforms/newest.sh || [ $? = 77 ]
     check clang
+}
+
+test_libcxx() {
+    gather_portable
+    check libcxx
 }
 
 for platform in "$@"; do

@@ -26,3 +26,7 @@ add_check("a Windows game that hangs and is killed leaves where it stood" travel
 add_check("DWARF and a PDB give lines, while the game runs and later" travels
     bash ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh $<TARGET_FILE:stuck_game> ${perfring_here}
     $<TARGET_FILE:name_offset> $<TARGET_FILE:perfring_stacks> $<TARGET_LINKER_FILE:perfring_core>)
+
+add_library(windows_headers OBJECT headers.cpp)
+target_link_libraries(windows_headers PRIVATE perfring::overlay)
+add_dependencies(windows_programs windows_headers)

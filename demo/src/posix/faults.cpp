@@ -45,7 +45,8 @@ void PackFile::read_cold() noexcept {
     posix_fadvise(file_->number, 0, 0, POSIX_FADV_DONTNEED);
 #endif
     for (int read = 0; read < 32; ++read) {
-        if (pread(file_->number, bytes.data(), bytes.size(), static_cast<off_t>(next_page() * PAGE_BYTES)) < 0) {
+        if (pread(file_->number, bytes.data(), bytes.size(),
+                  static_cast<off_t>(next_page() * PAGE_BYTES)) < 0) {
             return;
         }
     }

@@ -26,9 +26,11 @@ struct PackFile::File {
 PackFile::PackFile() : file_(std::make_unique<File>()) {
     std::array<wchar_t, MAX_PATH + 1> folder{};
     std::array<wchar_t, MAX_PATH> name{};
-    if (GetTempPathW(MAX_PATH + 1, folder.data()) != 0 && GetTempFileNameW(folder.data(), L"pak", 0, name.data()) != 0) {
-        file_->handle = CreateFileW(name.data(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, OPEN_EXISTING,
-                                    FILE_FLAG_NO_BUFFERING | FILE_FLAG_DELETE_ON_CLOSE, nullptr);
+    if (GetTempPathW(MAX_PATH + 1, folder.data()) != 0 &&
+        GetTempFileNameW(folder.data(), L"pak", 0, name.data()) != 0) {
+        file_->handle =
+            CreateFileW(name.data(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, OPEN_EXISTING,
+                        FILE_FLAG_NO_BUFFERING | FILE_FLAG_DELETE_ON_CLOSE, nullptr);
         const std::vector<Page> pages(PACK_PAGES);
         DWORD written = 0;
         WriteFile(file_->handle, pages.data(), PACK_PAGES * DWORD{PAGE_BYTES}, &written, nullptr);
@@ -53,7 +55,8 @@ void PackFile::read_cold() noexcept {
 void touch_fresh_memory() noexcept {
     // malloc would hand back the same pages.
     constexpr std::size_t BYTES = 256 * PAGE_BYTES;
-    if (void* const block = VirtualAlloc(nullptr, BYTES, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE)) {
+    if (void* const block =
+            VirtualAlloc(nullptr, BYTES, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE)) {
         for (std::size_t at = 0; at < BYTES; at += PAGE_BYTES) {
             static_cast<volatile char*>(block)[at] = 1;
         }

@@ -40,7 +40,8 @@ int run_program(const std::vector<std::string>& words, const std::string& output
                 const std::string& errors) {
     std::vector<char*> arguments(words.size() + 1);
     std::vector<std::string> writable = words;
-    std::ranges::transform(writable, arguments.begin(), [](std::string& word) { return word.data(); });
+    std::ranges::transform(writable, arguments.begin(),
+                           [](std::string& word) { return word.data(); });
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);

@@ -42,13 +42,15 @@ private:
 
 os::OwnedHandle open_for_child(const std::string& path, DWORD access) {
     SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
-    const HANDLE file = CreateFileW(path.empty() ? L"NUL" : os::widened(path).c_str(), access,
-                                    FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, &inherited,
-                                    path.empty() ? OPEN_EXISTING : CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr);
+    const HANDLE file =
+        CreateFileW(path.empty() ? L"NUL" : os::widened(path).c_str(), access,
+                    FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, &inherited,
+                    path.empty() ? OPEN_EXISTING : CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr);
     return os::OwnedHandle(file != INVALID_HANDLE_VALUE ? file : nullptr);
 }
 
-/// Quotes a word so that the C runtime's rules give it back. Backslashes are doubled only before a quote.
+/// Quotes a word so that the C runtime's rules give it back. Backslashes are doubled only before a
+/// quote.
 std::string quoted_argument(std::string_view word) {
     std::string text = "\"";
     std::size_t backslashes = 0;
@@ -59,7 +61,8 @@ std::string quoted_argument(std::string_view word) {
     return text.append(backslashes, '\\') += '"';
 }
 
-int run_command_line(const std::string& line, const std::string& output, const std::string& errors) {
+int run_command_line(const std::string& line, const std::string& output,
+                     const std::string& errors) {
     const os::OwnedHandle input_file = open_for_child("", GENERIC_READ);
     const os::OwnedHandle output_file = open_for_child(output, GENERIC_WRITE);
     const os::OwnedHandle errors_file = open_for_child(errors, GENERIC_WRITE);
@@ -73,7 +76,8 @@ int run_command_line(const std::string& line, const std::string& output, const s
     // The call may write to the command line.
     std::wstring wide = os::widened(line);
     if (!output_file || !errors_file ||
-        CreateProcessW(nullptr, wide.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &start, &child) == 0) {
+        CreateProcessW(nullptr, wide.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &start,
+                       &child) == 0) {
         return NOT_STARTED;
     }
     const os::OwnedHandle thread(child.hThread);
@@ -109,15 +113,16 @@ void set_environment(const char* name, const std::string& value) {
 std::string make_temporary_folder() {
     // Each user has a folder for temporary files of their own.
     for (;;) {
-        const std::filesystem::path folder =
-            std::filesystem::temp_directory_path() / ("perfring-" + std::to_string(os::steady_ns()));
+        const std::filesystem::path folder = std::filesystem::temp_directory_path() /
+                                             ("perfring-" + std::to_string(os::steady_ns()));
         if (std::filesystem::create_directory(folder)) {
             return os::utf8_of(folder);
         }
     }
 }
 
-int run_program(const std::vector<std::string>& words, const std::string& output, const std::string& errors) {
+int run_program(const std::vector<std::string>& words, const std::string& output,
+                const std::string& errors) {
     std::string line;
     for (const std::string& word : words) {
         line.append(line.empty() ? "" : " ").append(quoted_argument(word));
@@ -127,8 +132,11 @@ int run_program(const std::vector<std::string>& words, const std::string& output
 
 int run_in_shell(const std::string& command, const std::string& errors) {
     const std::string shell = os::environment("ComSpec");
-    // With /s it takes off the outer quotes and nothing else, and /d skips the user's start-up script.
-    return run_command_line(quoted_argument(shell.empty() ? "cmd.exe" : shell) + " /d /s /c \"" + command + '"', "", errors);
+    // With /s it takes off the outer quotes and nothing else, and /d skips the user's start-up
+    // script.
+    return run_command_line(quoted_argument(shell.empty() ? "cmd.exe" : shell) + " /d /s /c \"" +
+                                command + '"',
+                            "", errors);
 }
 
 } // namespace perfring::cli

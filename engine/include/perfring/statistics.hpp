@@ -35,8 +35,9 @@ public:
     [[nodiscard]] std::uint64_t count() const noexcept;
     /// The latest time. After threads race, it may be any one's latest for the next 127 records.
     [[nodiscard]] std::chrono::nanoseconds last() const noexcept;
-    [[nodiscard]] std::chrono::nanoseconds min() const noexcept;
-    [[nodiscard]] std::chrono::nanoseconds max() const noexcept;
+    // The parentheses keep the macros of windows.h away.
+    [[nodiscard]] std::chrono::nanoseconds(min)() const noexcept;
+    [[nodiscard]] std::chrono::nanoseconds(max)() const noexcept;
     [[nodiscard]] std::chrono::duration<double, std::nano> mean() const noexcept;
     /// The count over the summed time, in operations a second.
     [[nodiscard]] double throughput() const noexcept;

@@ -40,7 +40,8 @@ NodeText node_place(const StackNode& node) noexcept {
         return NodeText(brief(node.file));
     }
     if (node.function.empty()) {
-        return node.build_id.empty() ? NodeText() : NodeText("build ", Printable{node.build_id.substr(0, 8)});
+        return node.build_id.empty() ? NodeText()
+                                     : NodeText("build ", Printable{node.build_id.substr(0, 8)});
     }
     return NodeText(brief(node.module));
 }

@@ -17,7 +17,8 @@ std::optional<double> parse_decimal(std::string_view text) {
     // libc++ has no from_chars for a double. A stream is slower, and would take "+1" and "0x1".
     std::istringstream stream{std::string(text)};
     stream.imbue(std::locale::classic());
-    const bool is_whole = !text.starts_with('+') && text.find_first_not_of("0123456789.eE+-") == text.npos &&
+    const bool is_whole = !text.starts_with('+') &&
+                          text.find_first_not_of("0123456789.eE+-") == text.npos &&
                           stream >> value && stream.eof();
 #endif
     return is_whole && std::isfinite(value) ? std::optional(value) : std::nullopt;

@@ -1,4 +1,5 @@
-// Hints to the optimiser, in each compiler's words. Write them as attributes: [[PERFRING_NOINLINE]].
+// Hints to the optimiser, in each compiler's words. Write them as attributes:
+// [[PERFRING_NOINLINE]].
 #pragma once
 
 #if defined(__GNUC__) || defined(__clang__)

@@ -18,8 +18,7 @@ Horizon parse_horizon(std::string_view text) {
     Horizon horizon;
     horizon.size = parse_decimal(number).value_or(-1);
     horizon.is_percent = unit == "%";
-    if (horizon.size < 0 ||
-        (unit != "%" && unit != "ms" && !unit.empty())) {
+    if (horizon.size < 0 || (unit != "%" && unit != "ms" && !unit.empty())) {
         throw std::invalid_argument(join_text("the horizon \"", Printable{utf8_prefix(text, 80)},
                                               "\" is not like 0%, 1.5%, 0.5ms or 2"));
     }

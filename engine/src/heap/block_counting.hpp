@@ -45,7 +45,7 @@ void counted_free(void* block) noexcept;
 
 /// register_block() with its common case inlined.
 [[PERFRING_ALWAYS_INLINE]] inline void* register_block_inline(void* block, std::size_t size,
-                                                          const void* caller) noexcept {
+                                                              const void* caller) noexcept {
     const auto address = reinterpret_cast<std::uintptr_t>(block);
     const BlockLeaves::Entry& entry = block_leaves.entry_of(address);
     ThreadState& thread = this_thread();

@@ -5,8 +5,8 @@
 
 #include <perfring/memory_scopes.hpp>
 
-#include "base/hints.hpp"
 #include "base/arithmetic.hpp"
+#include "base/hints.hpp"
 #include "base/tags.hpp"
 #include "heap/allocation_dice.hpp"
 #include "os/call_walk.hpp"
@@ -106,7 +106,7 @@ add_allocation_to_totals(HeapShard& shard, TagId tag, std::uint64_t bytes) noexc
 
 /// Adds to the totals. Returns whether update_peaks_after_free() must be called.
 [[nodiscard, PERFRING_ALWAYS_INLINE]] inline bool add_free_to_totals(HeapShard& shard, TagId tag,
-                                                                 std::uint64_t bytes) noexcept {
+                                                                     std::uint64_t bytes) noexcept {
     // The tag has just been loaded from the table, and a store whose address depends on it stalls
     // later loads. Behind a branch, the processor speculates with the previous row instead.
     if (tag != shard.last_freed_tag) [[unlikely]] {

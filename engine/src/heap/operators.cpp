@@ -38,7 +38,7 @@ void* try_allocate(std::size_t size, std::align_val_t alignment) noexcept {
 }
 
 [[PERFRING_NOINLINE]] void* allocate(const void* caller, std::size_t size,
-                                 std::align_val_t alignment = {}) {
+                                     std::align_val_t alignment = {}) {
     for (;;) {
         if (void* const block = try_allocate(size, alignment)) {
             return perfring::detail::register_block(block, size, caller);

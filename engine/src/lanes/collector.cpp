@@ -126,7 +126,7 @@ LabelId Collector::unended_span() const noexcept {
     if (lane == nullptr || lane->generation.load() != shared_.generation()) {
         return 0;
     }
-    const auto* const span = std::ranges::find_if(
+    const auto span = std::ranges::find_if(
         lane->long_spans, [](const LongSpan& each) { return each.token != 0 && !each.ended; });
     return span != lane->long_spans.end() ? span->label : 0;
 }

@@ -1,7 +1,7 @@
 #include "lanes/lane.hpp"
 
-#include "base/hints.hpp"
 #include "base/append_list.hpp"
+#include "base/hints.hpp"
 #include "heap/counted_malloc.hpp"
 #include "os/own_allocations.hpp"
 

@@ -1,7 +1,7 @@
 #include "lanes/lane_reader.hpp"
 
-#include "base/hints.hpp"
 #include "base/arithmetic.hpp"
+#include "base/hints.hpp"
 #include "os/memory.hpp"
 
 #include <bit>

@@ -1,7 +1,7 @@
 #include <perfring/statistics.hpp>
 
-#include "base/hints.hpp"
 #include "base/arithmetic.hpp"
+#include "base/hints.hpp"
 #include "base/labels.hpp"
 #include "base/text.hpp"
 #include "latency/registry.hpp"

@@ -36,7 +36,8 @@ void limit_growth_of(std::span<Trend> trends) noexcept {
 }
 
 /// Nearly every line is a frame. Inlining its whole table turns the keys and rules into constants.
-[[PERFRING_FLATTEN]] void read_frame_fields(FieldReader& line, FrameRecord& frame, bool& is_context) {
+[[PERFRING_FLATTEN]] void read_frame_fields(FieldReader& line, FrameRecord& frame,
+                                            bool& is_context) {
     schema::frame_line(line, frame, is_context);
 }
 

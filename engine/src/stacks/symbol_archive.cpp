@@ -80,7 +80,8 @@ std::string FolderArchive::why_missing(const std::string& module, const std::str
     if (const auto own = builds_.find(id); own != builds_.end()) {
         const std::string name = name_of(own->second);
         return Line(Printable{name}, " is that build, but ",
-                    name.ends_with(".pdb") ? "cannot be read; Wine needs its binary too" : "is stripped or damaged")
+                    name.ends_with(".pdb") ? "cannot be read; Wine needs its binary too"
+                                           : "is stripped or damaged")
             .c_str();
     }
     // "game.debug" or "game.pdb" is a file of "game" or "game.exe".

@@ -61,7 +61,7 @@ std::optional<std::int32_t> key_named(const std::string& name) {
     if (name.size() == 1 && name[0] > ' ' && name[0] <= '~') {
         return name[0];
     }
-    const auto* const found = std::ranges::find(KEYS, name, &Named::first);
+    const auto found = std::ranges::find(KEYS, name, &Named::first);
     return found != KEYS.end() ? std::optional(found->second) : std::nullopt;
 }
 
@@ -74,7 +74,7 @@ KeyBindings::KeyBindings() {
 std::optional<KeyBindings::Chord> KeyBindings::parse_chord(std::string_view text) {
     Chord chord;
     while (text.find('+') != std::string_view::npos) {
-        const auto* const modifier =
+        const auto modifier =
             std::ranges::find(MODIFIERS, normalized(take_until(text, '+')), &Named::first);
         if (modifier == MODIFIERS.end()) {
             return std::nullopt;
@@ -106,7 +106,7 @@ Outcome KeyBindings::rebind(std::string_view text) {
     while (!text.empty()) {
         const std::string_view binding = take_until(text, ',');
         std::string_view keys = binding;
-        const auto* const action = std::ranges::find(ACTIONS, normalized(take_until(keys, '=')));
+        const auto action = std::ranges::find(ACTIONS, normalized(take_until(keys, '=')));
         const bool on_pad = action != ACTIONS.end() && action->starts_with("pad_");
         const std::optional<Chord> chord = on_pad ? parse_buttons(keys) : parse_chord(keys);
         if (action == ACTIONS.end() || !chord) {
@@ -119,7 +119,8 @@ Outcome KeyBindings::rebind(std::string_view text) {
     for (std::size_t first = 0; first < bindings.size(); ++first) {
         const auto& [keys, name] = bindings[first];
         const auto twin =
-            std::ranges::find(bindings.begin() + first + 1, bindings.end(), keys, &Binding::chord);
+            std::ranges::find(std::next(bindings.begin(), static_cast<std::ptrdiff_t>(first + 1)),
+                              bindings.end(), keys, &Binding::chord);
         if (twin != bindings.end() && (keys.key != 0 || keys.buttons != 0)) {
             return {Line(ACTIONS[first], " and ", ACTIONS[to_unsigned(twin - bindings.begin())],
                          " are both on ", name)

@@ -3,6 +3,7 @@
 #include "report/words.hpp"
 #include "support/rig.hpp"
 #include "support/scratch.hpp"
+#include "support/worker.hpp"
 
 #include <deque>
 #include <thread>
@@ -19,6 +20,7 @@ struct FakeSource final : detail::StackSource {
     static inline std::string function = "load";
     static inline detail::Mechanism mechanism = detail::Mechanism::none;
     static inline std::optional<detail::Origin> rivals_origin;
+    static inline std::optional<detail::Cause> cause;
 
     [[nodiscard]] bool is_working() const noexcept override { return true; }
     void watch(const Frame&) noexcept override {}
@@ -39,6 +41,7 @@ struct FakeSource final : detail::StackSource {
                                              : StackAnswer::Call::none,
                                .mechanism = mechanism};
             answer.origin = rivals_origin;
+            answer.cause = cause;
             answer.culprit = rivals_origin ? std::optional(Culprit{"rival"}) : std::nullopt;
             take(answer);
         }
@@ -106,6 +109,26 @@ TEST_CASE("a sleep beside a write to a log is not the disk's fault, once a stack
     CHECK(hitch.text.ends_with(FakeSource::slept
                                    ? "(a.cpp:8), blocked; 1 call, typical 1"
                                    : "(a.cpp:8), blocked on disk; 1 call, typical 1"));
+}
+
+TEST_CASE("another thread's work is not blamed, once samples show that the frame thread ran") {
+    const bool ran = GENERATE(false, true);
+    FakeSource::cause = ran ? std::optional(detail::Cause::cpu) : std::nullopt;
+    FakeSource::asked.clear();
+    Rig rig(with_fake_source());
+    rig.believe_evidence();
+    Worker worker;
+    rig.repeat(30, [&] { rig.work("think", 16); });
+    rig.frame([&] {
+        PERFRING_SPAN("think");
+        rig.run(16);
+        worker.run([&] { span("save", [&] { rig.sleep(48); }); });
+    });
+    const Hitch& hitch = rig.only_hitch();
+    CHECK(hitch.suspect == (ran ? "think" : "save"));
+    CHECK(hitch.cause == (ran ? "cpu" : "blocked"));
+    CHECK(has(hitch.text, "which probably blocked") == !ran);
+    CHECK(rig.capture.summary().hitch_groups.size() == 1);
 }
 
 TEST_CASE("hitches outside every span are grouped by their function") {

@@ -1,3 +1,4 @@
+#include "base/decimal.hpp"
 #include "base/text.hpp"
 #include "support/rig.hpp"
 
@@ -43,4 +44,14 @@ TEST_CASE("UTF-8 is decoded only where it is well-formed") {
 
 TEST_CASE("text that does not fit is cut between characters") {
     CHECK(TextBuffer<5>("abcé").view() == "abc");
+}
+
+TEST_CASE("a decimal is all of its text, with any standard library") {
+    CHECK(parse_decimal("16.5") == 16.5);
+    CHECK(parse_decimal("-2e3") == -2000.0);
+    CHECK(parse_decimal(".5") == 0.5);
+    for (const char* const none :
+         {"", " 1", "+1", "1,5", "1e", "1.2.3", "0x10", "inf", "nan", "1e999"}) {
+        CHECK(!parse_decimal(none));
+    }
 }

@@ -2,6 +2,7 @@
 #include "analysis/mechanism.hpp"
 #include "locations.hpp"
 #include "stacks/hitch_explainer.hpp"
+#include "stacks/sampled_cause.hpp"
 
 namespace {
 
@@ -197,6 +198,46 @@ TEST_CASE("a mechanism outranks its side effects") {
     CHECK(mechanism_of({in_module("iris_dri.so"), in_call("ioctl")}) == Mechanism::gpu_sync);
     CHECK(mechanism_of({in_module("iris_dri.so"), in_module("libc.so.6")}) == Mechanism::none);
     CHECK(mechanism_of({{{.function = "glTexImage2D"}}}) == Mechanism::texture_upload);
+}
+
+TEST_CASE("Windows's calls and drivers have their mechanisms") {
+    CHECK(mechanism_of({in_library("RtlEnterCriticalSection"),
+                        in_call("NtWaitForAlertByThreadId")}) == Mechanism::lock);
+    CHECK(mechanism_of({in_call("NtWaitForSingleObject")}) == Mechanism::join);
+    CHECK(mechanism_of({in_library("SDL_Delay"), in_call("NtWaitForSingleObject")}) ==
+          Mechanism::sleep);
+    CHECK(mechanism_of({in_library("LoadLibraryW"), in_call("NtOpenFile")}) ==
+          Mechanism::library_load);
+    CHECK(mechanism_of({in_library("FlushFileBuffers"), in_call("NtFlushBuffersFile")}) ==
+          Mechanism::file_write);
+    CHECK(mechanism_of({in_module("d3dcompiler_47.dll"), in_library("RtlFreeHeap")}) ==
+          Mechanism::shader_compile);
+    CHECK(mechanism_of({in_module("nvwgf2umx.dll"), in_call("NtWaitForSingleObject")}) ==
+          Mechanism::gpu_sync);
+}
+
+TEST_CASE("where the system does not say why a thread left its core, the samples do") {
+    // 48 ms too long, in a game that has no other work. The CPU time may be off by `error_ms`.
+    const auto cause_of = [](double counted_ms, std::optional<double> error_ms,
+                             const Sample& sample) {
+        const HitchSamples hitch{.samples = std::vector(12, sample),
+                                 .cpu_time_error_ns =
+                                     error_ms ? std::optional(ms(*error_ms)) : std::nullopt};
+        return with_sampled_cause({.growth_ns = ms(48),
+                                   .running_ns = ms(counted_ms),
+                                   .cause_if_running = Cause::allocation},
+                                  hitch)
+            .cause;
+    };
+    const Sample awake = sample_in({in_game("spawn")});
+    const Sample reading = sample_in({in_game("load"), in_call("NtReadFile")});
+    CHECK(cause_of(16, 32, awake) == Cause::allocation);
+    CHECK(cause_of(31, 32, reading) == Cause::blocked);
+    CHECK(cause_of(2, 0, reading) == Cause::blocked);
+    CHECK(cause_of(2, 0, awake) == Cause::preempted);
+    // It was copying from the system's cache.
+    CHECK(cause_of(47, 0, reading) == Cause::allocation);
+    CHECK(cause_of(2, std::nullopt, awake) == Cause::unknown);
 }
 
 TEST_CASE("a slow wait is put down to a rival only if that left no core free") {

@@ -24,6 +24,11 @@ TEST_CASE("a function is called what a person would call it") {
              {"game::tick(float)::{lambda(int)#2}::operator()(int) const", "game::tick::lambda"},
              {"decltype (({parm#1}>{parm#2})) game::most<int>(int, int)", "game::most"},
              {"non-virtual thunk to game::Door::open()", "game::Door::open"},
+             {"game::`anonymous namespace'::spin", "game::spin"},
+             {"std::vector<int,std::allocator<int> >::_Emplace_reallocate<int const &>",
+              "std::vector::_Emplace_reallocate"},
+             {"`game::tick'::`2'::<lambda_1>::operator()", "game::tick::lambda"},
+             {"game::each<<lambda_7f3a> >", "game::each"},
              {"cut<short(", "cut"},
              {"", ""}}) {
         CHECK(short_function_name(demangled) == name);

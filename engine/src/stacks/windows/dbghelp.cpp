@@ -63,11 +63,13 @@ void DbgHelp::note_trouble(Trouble trouble) noexcept {
 
 void DbgHelp::report(Diagnostics& diagnostics) noexcept {
     if (last_trouble.load() == Trouble::not_loaded) {
-        diagnostics.say("no-names", "stacks have no callers and no names, since dbghelp.dll could not be "
-                                    "copied to the folder for temporary files and loaded from there");
+        diagnostics.say("no-names",
+                        "stacks have no callers and no names, since dbghelp.dll could not be "
+                        "copied to the folder for temporary files and loaded from there");
     } else if (last_trouble.load() == Trouble::crashed) {
-        diagnostics.say("no-names", "a module's functions have no names, since dbghelp.dll failed on its "
-                                    "debug information; under Wine, a PDB is safer than DWARF");
+        diagnostics.say("no-names",
+                        "a module's functions have no names, since dbghelp.dll failed on its "
+                        "debug information; under Wine, a PDB is safer than DWARF");
     }
 }
 

@@ -38,6 +38,7 @@ private:
 public:
     std::recursive_mutex mutex;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the member
 #define PERFRING_DECLARED(member, name) decltype(&name) const member = find<decltype(name)>(#name)
     PERFRING_DECLARED(set_options, SymSetOptions);
     PERFRING_DECLARED(initialize, SymInitializeW);

@@ -49,7 +49,8 @@ private:
     std::string_view look_up_pointer(std::uint64_t pointer_offset) override;
     /// Calls dbghelp about this session. Once that has crashed, every call fails.
     template <class Result, class... Parameters>
-    Result call(Result(WINAPI* function)(HANDLE, Parameters...), std::type_identity_t<Parameters>... arguments) {
+    Result call(Result(WINAPI* function)(HANDLE, Parameters...),
+                std::type_identity_t<Parameters>... arguments) {
         Result result{};
         if (!has_crashed_ && !survives([&] { result = function(this, arguments...); })) {
             has_crashed_ = true;
@@ -74,8 +75,7 @@ PdbSymbolizer::PdbSymbolizer(PdbModule module) : module_(std::move(module)) {
     if (help->initialize(this, module_.pdb_folder.c_str(), FALSE) != 0) {
         help_ = help;
         call(help_->load_module, nullptr, module_.file.c_str(), nullptr, SESSION_BASE,
-                          module_.image != nullptr ? module_.image->size() : LARGEST_MODULE_BYTES,
-                          nullptr, 0);
+             module_.image != nullptr ? module_.image->size() : LARGEST_MODULE_BYTES, nullptr, 0);
     }
 }
 

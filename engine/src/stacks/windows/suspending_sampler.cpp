@@ -25,9 +25,7 @@ public:
         return std::exchange(requested_, std::nullopt);
     }
     void cancel_request() noexcept override { requested_.reset(); }
-    void report(Diagnostics& diagnostics) const noexcept override {
-        DbgHelp::report(diagnostics);
-    }
+    void report(Diagnostics& diagnostics) const noexcept override { DbgHelp::report(diagnostics); }
 
 private:
     const ThreadHandle& opened(SystemThreadId thread) noexcept;

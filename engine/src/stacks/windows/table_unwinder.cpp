@@ -132,7 +132,7 @@ std::vector<std::uint64_t> TableUnwinder::walk(const Snapshot& snapshot) {
         help->register_callback(this, on_event, 0);
     }
     CONTEXT context{};
-    context.ContextFlags = CONTEXT_CONTROL | CONTEXT_INTEGER;
+    context.ContextFlags = CONTEXT_PARTS;
     for (std::size_t index = 0; index < CONTEXT_REGISTERS.size(); ++index) {
         context.*CONTEXT_REGISTERS[index] = snapshot.registers[index];
     }

@@ -136,7 +136,7 @@ std::optional<Snapshot> ThreadHandle::copy(std::span<char> into) const noexcept 
         return std::nullopt;
     }
     CONTEXT context{};
-    context.ContextFlags = CONTEXT_CONTROL | CONTEXT_INTEGER;
+    context.ContextFlags = CONTEXT_PARTS;
     Snapshot snapshot{.thread = id_, .at_ns = os::steady_ns()};
     bool is_copied = false;
     AcquireSRWLockExclusive(&suspending);

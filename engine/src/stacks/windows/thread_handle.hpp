@@ -10,6 +10,9 @@ namespace perfring::detail::stacks {
 /// Room for a copy of a stack. Callers that lie further up the stack are not seen.
 using StackBytes = std::array<char, std::size_t{256} << 10U>;
 
+/// The parts of a CONTEXT that have these registers.
+inline constexpr DWORD CONTEXT_PARTS =
+    CONTEXT_CONTROL | CONTEXT_INTEGER; // NOLINT(misc-redundant-expression)
 /// The fields of a CONTEXT, in the order of Snapshot::registers.
 inline constexpr std::array<DWORD64 CONTEXT::*, PROGRAM_COUNTER + 1> CONTEXT_REGISTERS = {
     &CONTEXT::Rax, &CONTEXT::Rdx, &CONTEXT::Rcx, &CONTEXT::Rbx, &CONTEXT::Rsi, &CONTEXT::Rdi,
