@@ -19,7 +19,8 @@ function(perfring_own_source target)
         target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
     endif()
     if(MSVC)
-        target_compile_options(${target} PRIVATE /utf-8 /EHsc /fp:precise /bigobj /permissive- /Zc:__cplusplus)
+        target_compile_options(${target} PRIVATE /utf-8 /EHsc /fp:precise /bigobj /permissive- /Zc:__cplusplus
+            /constexpr:steps100000000)
         target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS _SILENCE_CXX17_CODECVT_HEADER_DEPRECATION_WARNING)
     elseif(perfring_IS_TOP_LEVEL OR PERFRING_WERROR)
         target_compile_options(${target} PRIVATE

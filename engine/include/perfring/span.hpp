@@ -6,6 +6,13 @@
 #include <cstddef>
 #include <cstdint>
 
+// Microsoft's linker must be told which variables are in another module.
+#if defined(_MSC_VER) && defined(PERFRING_SHARED) && !defined(perfring_core_EXPORTS)
+#define PERFRING_DETAIL_CORE_DATA __declspec(dllimport)
+#else
+#define PERFRING_DETAIL_CORE_DATA
+#endif
+
 namespace perfring {
 
 /// What a span's time means. Later releases may add kinds.
@@ -54,10 +61,7 @@ struct Text {
 #ifndef PERFRING_DISABLED
 
 /// Zero while nothing records. Otherwise a number that changes each time that recording starts.
-#if defined(_MSC_VER) && defined(PERFRING_SHARED) && !defined(perfring_core_EXPORTS)
-__declspec(dllimport)
-#endif
-extern std::uint32_t recording_session;
+PERFRING_DETAIL_CORE_DATA extern std::uint32_t recording_session;
 
 /// The branch is optimised for recording, since a span costs next to nothing otherwise.
 inline bool recording() noexcept {

@@ -29,12 +29,12 @@ void for_self_time(const Evidence& evidence, std::uint32_t path, Take take) noex
 
 void correct_cause(Finding& finding, Cause cause) noexcept {
     // It was not waiting after all, so another thread's work only happened at the same time.
-    if (cause != Cause::blocked && finding.other_party) {
+    if (is_running_cause(cause) && finding.other_party) {
         finding.suspect = finding.other_party->held_up;
         finding.other_party.reset();
     }
     finding.cause = cause;
-    finding.origin = cause == Cause::preempted ? Origin::system : Origin::game;
+    finding.origin = cause != Cause::unknown ? Origin::game : finding.origin;
 }
 
 } // namespace

@@ -34,11 +34,11 @@ struct Label {
     NamePool pool = NamePool::site;
 };
 
-extern std::array<Label, MAX_LABELS> labels;
+PERFRING_DETAIL_CORE_DATA extern std::array<Label, MAX_LABELS> labels;
 /// For each label, the first label with its kind and name. A separate array stays in the cache.
-extern std::array<LabelId, MAX_LABELS> label_keys;
+PERFRING_DETAIL_CORE_DATA extern std::array<LabelId, MAX_LABELS> label_keys;
 /// Uses of names that were cut short or did not fit, since the program started.
-extern std::atomic<std::uint64_t> names_lost;
+PERFRING_DETAIL_CORE_DATA extern std::atomic<std::uint64_t> names_lost;
 
 /// Makes a site id: a label and its heap tag in one word, for the hot path. It is never 0.
 inline std::uint32_t pack_site(LabelId label) noexcept {

@@ -6,6 +6,8 @@
 // Some allocators put small blocks 8 bytes apart; each offset within the 16 bytes has its own leaf.
 #pragma once
 
+#include <perfring/span.hpp>
+
 #include "heap/address_map.hpp"
 
 #include <array>
@@ -69,7 +71,7 @@ struct BlockLeaves {
 };
 
 inline namespace process_wide {
-extern BlockLeaves block_leaves;
+PERFRING_DETAIL_CORE_DATA extern BlockLeaves block_leaves;
 }
 
 // put_block() and take_block() change only the table, and leave the ledger to the caller.

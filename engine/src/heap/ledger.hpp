@@ -4,6 +4,7 @@
 #pragma once
 
 #include <perfring/memory_scopes.hpp>
+#include <perfring/span.hpp>
 
 #include "base/arithmetic.hpp"
 #include "base/hints.hpp"
@@ -157,9 +158,9 @@ inline void ledger_add_free(TagId tag, std::uint64_t bytes) noexcept {
 inline namespace process_wide {
 
 /// Blocks that a table had no memory for, since the program started.
-extern std::atomic<std::uint64_t> blocks_not_counted;
+PERFRING_DETAIL_CORE_DATA extern std::atomic<std::uint64_t> blocks_not_counted;
 /// Why perfring::malloc is linked but cannot count, as a literal. Otherwise null.
-extern std::atomic<const char*> why_malloc_is_uncounted;
+PERFRING_DETAIL_CORE_DATA extern std::atomic<const char*> why_malloc_is_uncounted;
 
 } // namespace process_wide
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <perfring/hitch.hpp>
+#include <perfring/span.hpp>
 
 #include "lanes/wait_listener.hpp"
 #include "os/system.hpp"
@@ -18,7 +19,7 @@ struct WaitTimes {
     std::atomic<std::uint64_t> began_ns = 0;  ///< on the steady clock; 0 outside a wait
     std::atomic<std::uint64_t> waited_ns = 0; ///< in the waits of this frame that have ended
 };
-extern WaitTimes frame_thread_waits;
+PERFRING_DETAIL_CORE_DATA extern WaitTimes frame_thread_waits;
 
 /// Measures one thread's "evidence": what the operating system counted for it in each frame, such
 /// as CPU time and page faults, outside its PERFRING_WAIT spans. Each measured thread needs its own

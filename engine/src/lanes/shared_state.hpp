@@ -1,6 +1,7 @@
 #pragma once
 
 #include <perfring/config.hpp>
+#include <perfring/span.hpp>
 
 #include "base/non_copyable.hpp"
 #include "heap/heap_source.hpp"
@@ -86,6 +87,6 @@ private:
 };
 
 /// Spans lost by threads that got no lane. Without a lane, they cannot safely use SharedState.
-extern std::atomic<std::uint64_t> spans_without_lane;
+PERFRING_DETAIL_CORE_DATA extern std::atomic<std::uint64_t> spans_without_lane;
 
 } // namespace perfring::detail

@@ -3,6 +3,7 @@
 #include "analysis/stack_text.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace perfring::detail::stacks {
 namespace {

@@ -8,7 +8,7 @@ StackQuestion with_sampled_cause(StackQuestion question, const HitchSamples& hit
     if (!hitch.cpu_time_error_ns || !question.cause_if_running) {
         return question;
     }
-    // A thread is awake while it runs or waits for a core.
+    // A thread seems awake unless it is in a call that is known to block.
     std::uint64_t awake_ns = 0;
     bool was_sampled = false;
     for (const Sample& sample : hitch.samples) {
@@ -26,16 +26,18 @@ StackQuestion with_sampled_cause(StackQuestion question, const HitchSamples& hit
     const std::uint64_t error_ns = *hitch.cpu_time_error_ns;
     question.running_ns =
         std::clamp(awake_ns, excess(question.running_ns, error_ns), question.running_ns + error_ns);
-    const std::uint64_t queue_ns = excess(awake_ns, question.running_ns);
-    question.blocked_ns = excess(question.growth_ns, question.running_ns + queue_ns);
+    question.blocked_ns = excess(question.growth_ns, question.running_ns);
+    // It was waiting for a core, for a page from the disk, or in some other call.
+    const std::uint64_t unknown_ns = excess(awake_ns, question.running_ns);
+    const std::uint64_t in_calls_ns = excess(question.blocked_ns, unknown_ns);
     if (error_ns != 0) {
         question.slack_ns = excess(question.slack_ns + question.typical_cpu_ns, typical_ns);
         question.typical_cpu_ns = typical_ns;
     }
-    question.cause = question.running_ns >= std::max(queue_ns, question.blocked_ns)
+    question.cause = question.running_ns >= std::max(unknown_ns, in_calls_ns)
                          ? *question.cause_if_running
-                     : queue_ns > question.blocked_ns ? Cause::preempted
-                                                      : Cause::blocked;
+                     : unknown_ns > in_calls_ns ? Cause::unknown
+                                                : Cause::blocked;
     return question;
 }
 

@@ -234,10 +234,10 @@ TEST_CASE("where the system does not say why a thread left its core, the samples
     CHECK(cause_of(16, 32, awake) == Cause::allocation);
     CHECK(cause_of(31, 32, reading) == Cause::blocked);
     CHECK(cause_of(2, 0, reading) == Cause::blocked);
-    CHECK(cause_of(2, 0, awake) == Cause::preempted);
+    CHECK(cause_of(2, 0, awake) == Cause::unknown);
     // It was copying from the system's cache.
     CHECK(cause_of(47, 0, reading) == Cause::allocation);
-    CHECK(cause_of(2, std::nullopt, awake) == Cause::unknown);
+    CHECK(cause_of(47, std::nullopt, awake) == Cause::unknown);
 }
 
 TEST_CASE("a slow wait is put down to a rival only if that left no core free") {

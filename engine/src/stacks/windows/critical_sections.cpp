@@ -23,13 +23,14 @@ SystemThreadId owner_of_section(std::uint64_t address, SystemThreadId waiter) no
             sizeof section) {
         return {};
     }
-    // The field is declared as a handle, but holds the thread's id. LockCount is -1 while it is
-    // free.
+    // The field is declared as a handle, but holds the thread's id.
     const auto owner = std::bit_cast<SystemThreadId>(section.OwningThread);
-    const bool is_held = section.LockCount != -1 && section.RecursionCount > 0 &&
-                         section.RecursionCount < DEEPEST_RECURSION;
-    return is_held && owner != waiter && ThreadHandle(owner).id() == owner ? owner
-                                                                           : SystemThreadId{};
+    const bool is_held = section.RecursionCount > 0 && section.RecursionCount < DEEPEST_RECURSION;
+    // Windows takes 4 off the count for each waiter, and Wine adds 1.
+    const bool has_waiters = section.LockCount < -4 || section.LockCount >= section.RecursionCount;
+    return is_held && has_waiters && owner != waiter && ThreadHandle(owner).id() == owner
+               ? owner
+               : SystemThreadId{};
 }
 
 } // namespace
@@ -45,6 +46,9 @@ CriticalSections::CriticalSections() noexcept {
 }
 
 SystemThreadId CriticalSections::owner_awaited_by(const Snapshot& waiter) noexcept {
+    if (waiter.call != "NtWaitForAlertByThreadId") {
+        return {};
+    }
     std::array<std::uint64_t, WAIT_WORDS + PROGRAM_COUNTER> words{};
     std::ranges::copy(
         waiter.stack.first(std::min(waiter.stack.size(), WAIT_WORDS * sizeof words[0])),

@@ -49,9 +49,8 @@ DbgHelp* DbgHelp::get() {
         }
         auto* const help = new DbgHelp(module);
         // Without _NT_SYMBOL_PATH it never asks a symbol server.
-        help->set_options(SYMOPT_UNDNAME | SYMOPT_LOAD_LINES | SYMOPT_EXACT_SYMBOLS |
-                          SYMOPT_IGNORE_NT_SYMPATH | SYMOPT_FAIL_CRITICAL_ERRORS |
-                          SYMOPT_NO_PROMPTS);
+        help->set_options(SYMOPT_UNDNAME | SYMOPT_LOAD_LINES | SYMOPT_IGNORE_NT_SYMPATH |
+                          SYMOPT_FAIL_CRITICAL_ERRORS | SYMOPT_NO_PROMPTS);
         return help;
     }();
     return loaded;

@@ -13,8 +13,7 @@ namespace perfring::detail::stacks {
 ///
 /// dbghelp is single-threaded, and its options are global. The game's crash reporter may call it at
 /// any moment, under no lock of ours. So perfring loads a copy of the file under another name,
-/// which shares nothing with the game's. Hold `mutex` around every call. It is recursive, since a
-/// walk may come to a module whose symbols are not loaded yet.
+/// which shares nothing with the game's. Hold `mutex` around every call.
 class DbgHelp {
 public:
     enum class Trouble : std::uint8_t { none, not_loaded, crashed };
@@ -36,7 +35,7 @@ private:
     HMODULE module_;
 
 public:
-    std::recursive_mutex mutex;
+    std::mutex mutex;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the member
 #define PERFRING_DECLARED(member, name) decltype(&name) const member = find<decltype(name)>(#name)

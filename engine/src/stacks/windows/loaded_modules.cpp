@@ -69,11 +69,10 @@ LoadedModules::Module* LoadedModules::at(std::uint64_t address) {
     std::list<Module> found;
     Module& module = found.emplace_back(
         Module{os::ModuleImage(std::bit_cast<std::uint64_t>(memory.AllocationBase))});
-    PdbModule described = describe_module(module.image);
-    if (address - module.image.base() >= module.image.size() || described.file.empty()) {
+    module.description = describe_module(module.image);
+    if (address - module.image.base() >= module.image.size() || module.description.file.empty()) {
         return nullptr;
     }
-    module.symbolizer = make_pdb_symbolizer(std::move(described));
     modules_.splice(modules_.end(), found);
     return &module;
 }

@@ -12,7 +12,14 @@ class LoadedModules {
 public:
     struct Module {
         os::ModuleImage image;
-        std::unique_ptr<Symbolizer> symbolizer{};
+        PdbModule description{};
+        std::unique_ptr<Symbolizer> made{};
+
+        /// The first call reads its symbols, so it is not for dbghelp's callbacks.
+        [[nodiscard]] Symbolizer* symbolizer() {
+            made = made ? std::move(made) : make_pdb_symbolizer(description);
+            return made.get();
+        }
     };
 
     /// Forgets the modules that have been unloaded, and closes their files.

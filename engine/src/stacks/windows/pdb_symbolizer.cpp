@@ -42,18 +42,19 @@ public:
     explicit PdbSymbolizer(PdbModule module);
     ~PdbSymbolizer() override;
 
-    [[nodiscard]] bool has_lines();
+    [[nodiscard]] bool has_lines() const noexcept { return !has_failed_ && info_.LineNumbers != 0; }
 
 private:
     std::vector<Location> look_up(std::uint64_t offset) override;
     std::string_view look_up_pointer(std::uint64_t pointer_offset) override;
-    /// Calls dbghelp about this session. Once that has crashed, every call fails.
+    /// Calls dbghelp about this session. Once that has crashed, or read the wrong build, every call
+    /// fails.
     template <class Result, class... Parameters>
     Result call(Result(WINAPI* function)(HANDLE, Parameters...),
                 std::type_identity_t<Parameters>... arguments) {
         Result result{};
-        if (!has_crashed_ && !survives([&] { result = function(this, arguments...); })) {
-            has_crashed_ = true;
+        if (!has_failed_ && !survives([&] { result = function(this, arguments...); })) {
+            has_failed_ = true;
             DbgHelp::note_trouble(DbgHelp::Trouble::crashed);
         }
         return result;
@@ -63,7 +64,8 @@ private:
 
     PdbModule module_;
     DbgHelp* help_ = nullptr; // null if there is no session; its handle is `this`
-    bool has_crashed_ = false;
+    bool has_failed_ = false;
+    IMAGEHLP_MODULEW64 info_{};
 };
 
 PdbSymbolizer::PdbSymbolizer(PdbModule module) : module_(std::move(module)) {
@@ -74,8 +76,13 @@ PdbSymbolizer::PdbSymbolizer(PdbModule module) : module_(std::move(module)) {
     const std::scoped_lock lock(help->mutex);
     if (help->initialize(this, module_.pdb_folder.c_str(), FALSE) != 0) {
         help_ = help;
+        info_.SizeOfStruct = sizeof info_;
         call(help_->load_module, nullptr, module_.file.c_str(), nullptr, SESSION_BASE,
              module_.image != nullptr ? module_.image->size() : LARGEST_MODULE_BYTES, nullptr, 0);
+        call(help_->module_info, SESSION_BASE, &info_);
+        // The module's file may have been rebuilt since it was loaded.
+        has_failed_ |= info_.PdbAge != 0 && module_.image != nullptr &&
+                       os::pdb_id(info_.PdbSig70, info_.PdbAge) != module_.blank.build_id;
     }
 }
 
@@ -84,16 +91,6 @@ PdbSymbolizer::~PdbSymbolizer() {
         const std::scoped_lock lock(help_->mutex);
         call(help_->clean_up);
     }
-}
-
-bool PdbSymbolizer::has_lines() {
-    if (help_ == nullptr) {
-        return false;
-    }
-    IMAGEHLP_MODULEW64 info{};
-    info.SizeOfStruct = sizeof info;
-    const std::scoped_lock lock(help_->mutex);
-    return call(help_->module_info, SESSION_BASE, &info) != 0 && info.LineNumbers != 0;
 }
 
 void PdbSymbolizer::set_line(StackNode& node, const FoundLine& line) {

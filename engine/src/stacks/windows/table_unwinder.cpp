@@ -4,6 +4,7 @@
 #include "stacks/call_instructions.hpp"
 #include "stacks/unwinder.hpp"
 #include "stacks/windows/dbghelp.hpp"
+#include "stacks/windows/fault_guard.hpp"
 #include "stacks/windows/image_tables.hpp"
 #include "stacks/windows/loaded_modules.hpp"
 #include "stacks/windows/thread_handle.hpp"
@@ -83,7 +84,7 @@ BOOL TableUnwinder::read(HANDLE self, DWORD64 address, void* into, DWORD size,
     if (done != nullptr) {
         *done = static_cast<DWORD>(count);
     }
-    return count == size ? TRUE : FALSE;
+    return count == size || (done != nullptr && count != 0) ? TRUE : FALSE;
 }
 
 BOOL TableUnwinder::on_event(HANDLE self, ULONG action, ULONG64 data, ULONG64) noexcept {
@@ -116,8 +117,14 @@ DWORD64 TableUnwinder::find_base(HANDLE self, DWORD64 address) noexcept {
 
 bool TableUnwinder::follows_call(std::uint64_t address) {
     LoadedModules::Module* const module = modules_.at(address);
-    return module != nullptr &&
-           callee_before(address - module->image.base(), reader_of(module->image));
+    if (module == nullptr) {
+        return false;
+    }
+    // A window procedure is called from inside a system call.
+    constexpr std::uint16_t SYSCALL = 0x050F;
+    const std::uint64_t offset = address - module->image.base();
+    return callee_before(offset, reader_of(module->image)) ||
+           module->image.at<std::uint16_t>(offset - sizeof SYSCALL) == SYSCALL;
 }
 
 std::vector<std::uint64_t> TableUnwinder::walk(const Snapshot& snapshot) {
@@ -153,12 +160,16 @@ std::vector<std::uint64_t> TableUnwinder::walk(const Snapshot& snapshot) {
     frame.AddrStack = {context.Rsp, 0, AddrModeFlat};
     frame.AddrFrame = {context.Rbp, 0, AddrModeFlat};
     // Each step gives one function, and the address that it will return to.
-    while (calls.size() < MAX_CALLS &&
-           help->walk(IMAGE_FILE_MACHINE_AMD64, this, this, &frame, &context, read, find_entry,
-                      find_base, nullptr) != 0 &&
-           follows_call(frame.AddrReturn.Offset)) {
-        calls.push_back(frame.AddrReturn.Offset - 1);
-    }
+    const auto take_steps = [&] {
+        while (calls.size() < MAX_CALLS &&
+               help->walk(IMAGE_FILE_MACHINE_AMD64, this, this, &frame, &context, read, find_entry,
+                          find_base, nullptr) != 0 &&
+               follows_call(frame.AddrReturn.Offset)) {
+            calls.push_back(frame.AddrReturn.Offset - 1);
+        }
+    };
+    // If it crashes, the calls that it found before are still good.
+    static_cast<void>(survives(take_steps));
     snapshot_ = nullptr;
     return calls;
 }
@@ -172,8 +183,8 @@ void TableUnwinder::catch_up(std::uint64_t at_ns) {
 
 CodeAddress TableUnwinder::locate(std::uint64_t address, std::uint64_t at_ns) {
     catch_up(at_ns);
-    if (const LoadedModules::Module* const module = modules_.at(address)) {
-        return {module->symbolizer.get(), address - module->image.base()};
+    if (LoadedModules::Module* const module = modules_.at(address)) {
+        return {module->symbolizer(), address - module->image.base()};
     }
     MEMORY_BASIC_INFORMATION memory{};
     VirtualQuery(std::bit_cast<void*>(address), &memory, sizeof memory);

@@ -80,8 +80,14 @@ void copy_suspended(Snapshot& snapshot, const CONTEXT& context, const NT_TIB& bl
     // Below the limit is the guard page. A stack that Windows was not told of is not read at all.
     const auto low = std::bit_cast<std::uint64_t>(block.StackLimit);
     const auto high = std::bit_cast<std::uint64_t>(block.StackBase);
-    if (low <= context.Rsp && context.Rsp < high) {
-        const std::size_t size = std::min(high - context.Rsp, into.size());
+    MEMORY_BASIC_INFORMATION region{};
+    if (low <= context.Rsp && context.Rsp < high &&
+        VirtualQuery(std::bit_cast<void*>(context.Rsp), &region, sizeof region) != 0 &&
+        region.Protect == PAGE_READWRITE) {
+        // In the middle of a switch between fibers, the two bounds are of different stacks.
+        const std::uint64_t end =
+            std::min(high, std::bit_cast<std::uint64_t>(region.BaseAddress) + region.RegionSize);
+        const std::size_t size = std::min(end - context.Rsp, into.size());
         std::memcpy(into.data(), std::bit_cast<const char*>(context.Rsp), size);
         snapshot.stack_address = context.Rsp;
         snapshot.stack = into.first(size);
