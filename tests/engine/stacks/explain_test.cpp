@@ -201,16 +201,16 @@ TEST_CASE("a mechanism outranks its side effects") {
 }
 
 TEST_CASE("Windows's calls and drivers have their mechanisms") {
-    CHECK(mechanism_of({in_library("RtlEnterCriticalSection"),
+    CHECK(mechanism_of({in_game("RtlEnterCriticalSection"),
                         in_call("NtWaitForAlertByThreadId")}) == Mechanism::lock);
     CHECK(mechanism_of({in_call("NtWaitForSingleObject")}) == Mechanism::join);
-    CHECK(mechanism_of({in_library("SDL_Delay"), in_call("NtWaitForSingleObject")}) ==
+    CHECK(mechanism_of({in_game("SDL_Delay"), in_call("NtWaitForSingleObject")}) ==
           Mechanism::sleep);
-    CHECK(mechanism_of({in_library("LoadLibraryW"), in_call("NtOpenFile")}) ==
+    CHECK(mechanism_of({in_game("LoadLibraryW"), in_call("NtOpenFile")}) ==
           Mechanism::library_load);
-    CHECK(mechanism_of({in_library("FlushFileBuffers"), in_call("NtFlushBuffersFile")}) ==
+    CHECK(mechanism_of({in_game("FlushFileBuffers"), in_call("NtFlushBuffersFile")}) ==
           Mechanism::file_write);
-    CHECK(mechanism_of({in_module("d3dcompiler_47.dll"), in_library("RtlFreeHeap")}) ==
+    CHECK(mechanism_of({in_module("d3dcompiler_47.dll"), in_game("RtlFreeHeap")}) ==
           Mechanism::shader_compile);
     CHECK(mechanism_of({in_module("nvwgf2umx.dll"), in_call("NtWaitForSingleObject")}) ==
           Mechanism::gpu_sync);
