@@ -4,7 +4,14 @@ set(value_sources src/heap/diff.cpp src/base/percentile.cpp src/base/text.cpp)
 perfring_library(disabled engine STATIC ${value_sources} src/c/profiler.cpp src/c/report.cpp
     src/disabled/core.cpp src/disabled/measuring.cpp)
 target_compile_definitions(perfring_disabled PUBLIC PERFRING_DISABLED)
+
+# The headers and the code, without the demand for C++20 that the other targets pass on.
+add_library(perfring_spans INTERFACE)
+perfring_interface_headers(perfring_spans)
+perfring_publish(spans engine)
 if(NOT PERFRING_ENABLED)
+    target_link_libraries(perfring_spans INTERFACE $<LINK_ONLY:perfring::disabled>)
+    target_compile_definitions(perfring_spans INTERFACE PERFRING_DISABLED)
     perfring_compiled_out(core heap malloc stacks report bench)
     return()
 endif()
@@ -26,7 +33,9 @@ perfring_library(core engine ${sources} ${system_sources} src/c/profiler.cpp src
 target_link_libraries(perfring_core PUBLIC Threads::Threads)
 if(MSVC AND BUILD_SHARED_LIBS)
     target_compile_definitions(perfring_core PUBLIC PERFRING_SHARED)
+    target_compile_definitions(perfring_spans INTERFACE PERFRING_SHARED)
 endif()
+target_link_libraries(perfring_spans INTERFACE $<LINK_ONLY:perfring::core>)
 # A trace says how it was built, without any flag that could name a folder.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
 separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}}")

@@ -190,12 +190,14 @@ add_cases(overlay_tests overlay
     overlay/guest_test.cpp overlay/hud_test.cpp overlay/narrow_test.cpp overlay/panel_test.cpp)
 target_link_libraries(overlay_tests PRIVATE perfring::overlay perfring_imgui)
 
-add_executable(sdl_tests
-    overlay/layer_test.cpp overlay/old_gl_test.cpp overlay/renderer_test.cpp overlay/sdl_test.cpp)
-target_include_directories(sdl_tests SYSTEM PRIVATE ${PERFRING_STB_INCLUDE})
-target_compile_definitions(sdl_tests PRIVATE GL_GLEXT_PROTOTYPES)
-target_link_libraries(sdl_tests PRIVATE
-    test_support perfring::sdl perfring_imgui SDL2::SDL2 OpenGL::GL ${STB_LIBRARY})
+function(add_sdl_tests name)
+    add_executable(${name}
+        overlay/layer_test.cpp overlay/old_gl_test.cpp overlay/renderer_test.cpp overlay/sdl_test.cpp)
+    target_include_directories(${name} SYSTEM PRIVATE ${PERFRING_STB_INCLUDE})
+    target_compile_definitions(${name} PRIVATE GL_GLEXT_PROTOTYPES)
+    target_link_libraries(${name} PRIVATE test_support ${ARGN} perfring_imgui OpenGL::GL ${STB_LIBRARY})
+endfunction()
+add_sdl_tests(sdl_tests perfring::sdl SDL2::SDL2)
 
 # Mesa does not free all that it holds before the process ends.
 set(ignoring_leaks ${CMAKE_COMMAND} -E env LSAN_OPTIONS=detect_leaks=0)
@@ -206,6 +208,14 @@ add_check("the SDL backend, as on a GPU" overlay
     ${ignoring_leaks} force_gl_renderer=pretend ${on_a_display} $<TARGET_FILE:sdl_tests>)
 set(on_compat bash ${CMAKE_CURRENT_SOURCE_DIR}/platforms/compat.sh ${on_a_display})
 add_check("the SDL backend, on sdl2-compat" e2e ${on_compat} $<TARGET_FILE:sdl_tests>)
+find_package(SDL3 QUIET CONFIG)
+if(TARGET perfring_sdl3)
+    add_sdl_tests(sdl3_tests perfring::sdl3 SDL3::SDL3)
+    target_compile_definitions(sdl3_tests PRIVATE PERFRING_SDL3)
+    add_check("the SDL backend, on SDL3" e2e ${on_a_display} $<TARGET_FILE:sdl3_tests>)
+    add_check("the SDL backend, on SDL3 as on a GPU" e2e
+        ${ignoring_leaks} force_gl_renderer=pretend ${on_a_display} $<TARGET_FILE:sdl3_tests>)
+endif()
 
 function(add_consumer name label way)
     add_check(${name} ${label} ${on_a_display} bash ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh
@@ -213,7 +223,7 @@ function(add_consumer name label way)
 endfunction()
 if(PERFRING_INSTALL)
     foreach(target IN ITEMS perfring_disabled perfring_heap perfring_malloc perfring_stacks perfring_bench
-            perfring_sdl perfring_read perfring_cli perfring-view perfring-attach perfring-demo)
+            perfring_sdl perfring_sdl3 perfring_read perfring_cli perfring-view perfring-attach perfring-demo)
         list(APPEND installed $<TARGET_NAME_IF_EXISTS:${target}>)
     endforeach()
     add_consumer("games build against an install that has been moved" installed installed ${installed})
@@ -263,7 +273,8 @@ endif()
 find_package(PkgConfig QUIET)
 pkg_check_modules(lua QUIET lua5.4)
 add_library(lint_only OBJECT EXCLUDE_FROM_ALL consumer/c_game.c consumer/game.cpp
-    consumer/imgui_game.cpp ../engine/src/os/other_unix/system.cpp)
+    consumer/imgui_game.cpp consumer/old_game.cpp consumer/vulkan_game.cpp
+    ../engine/src/os/other_unix/system.cpp)
 set_target_properties(lint_only PROPERTIES UNITY_BUILD OFF)
 target_include_directories(lint_only SYSTEM PRIVATE ${lua_INCLUDE_DIRS})
 target_include_directories(lint_only PRIVATE ../engine/src)

@@ -47,11 +47,15 @@ declare -A allowed=(
     [ui/panel]="base model budget analysis trace report ui/layout ui/draw"
     [host]="base os heap recorder report report/picture report/save ui/layout ui/draw ui/hud ui/panel IMGUI"
     [gl]="base model lanes host"
-    [sdl2]="base os heap host gl SDL"
+    [sdl2]="base host SDL"
+    [sdl3]="base host SDL"
+    [sdl]="base os heap host gl sdl2 sdl3"
     [overlay/c]="c"
     [overlay/disabled]=""
-    [overlay/attach]="base os model heap trace recorder report engine/cli sdl2 SDL"
-    [overlay/viewer]="base os report report/picture engine/cli ui/draw ui/panel host gl sdl2 CLI11"
+    [overlay/attach]="base os model heap trace recorder report engine/cli"
+    [overlay/attach/shim]="overlay/attach VULKAN"
+    [overlay/attach/overlay]="base os model trace recorder host gl sdl overlay/attach XCB"
+    [overlay/viewer]="base os report report/picture engine/cli ui/draw ui/panel host gl sdl CLI11"
 
     [demo/src]="CLI11 GLM SDL"
     [demo/src/posix]="demo/src"
@@ -73,6 +77,8 @@ find_included() { # INCLUDING-FILE INCLUDE
     folder=
     case $2 in
     '<SDL'*) folder=SDL ;;
+    '<xcb/'*) folder=XCB ;;
+    '<vulkan/'*) folder=VULKAN ;;
     '<imgui'*) folder=IMGUI ;;
     '<GL'* | '<EGL'*) folder=OPENGL ;;
     '<glm/'*) folder=GLM ;;
@@ -124,7 +130,7 @@ forbid() { # PATTERN WHY FILE...
 forbid '"recorder/(?!extensions|frame_sink|stack_source)' "only recorder/ may see inside the Recorder" \
     engine overlay --exclude-dir=recorder
 forbid '(<(SDL|perfring)|"(?!os/quiet_write)[a-z]+/)' "the shim needs only the C library" \
-    overlay/attach/{shim.cpp,real_sdl.*,protocol.hpp} engine/src/os/quiet_write.hpp
+    overlay/attach/{shim/*.?pp,protocol.hpp} engine/src/os/quiet_write.hpp
 forbid '<[^c]' "span.hpp must stay tiny" engine/include/perfring/span.hpp
 ! grep -rnF '.string()' engine overlay demo --exclude-dir={linux,posix,attach} ||
     fail "on Windows that is not UTF-8; use utf8_of() and path_of()"

@@ -44,14 +44,19 @@ function(perfring_publish name set)
     endif()
 endfunction()
 
-# The calling folder's include/, where a game's warnings do not reach, and its src/.
-function(perfring_headers target)
+# The calling folder's include/, where a game's warnings do not reach.
+function(perfring_interface_headers target)
     if(NOT perfring_IS_TOP_LEVEL)
         set(system SYSTEM)
     endif()
     target_include_directories(${target} ${system} INTERFACE
         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endfunction()
+
+# That, and the folder's src/ for the target itself.
+function(perfring_headers target)
+    perfring_interface_headers(${target})
     target_include_directories(${target} PRIVATE include src)
 endfunction()
 

@@ -11,14 +11,22 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 
 namespace perfring::attach {
 namespace {
 
-int wait_and_forward(pid_t game, const sigset_t& all, const GroupSignals& group) noexcept {
-    for (;;) {
+int wait_and_forward(pid_t game, const sigset_t& all, const GroupSignals& group,
+                     const std::function<void()>& check) {
+    const std::time_t check_at = std::time(nullptr) + GRACE_SECONDS;
+    for (bool has_checked = false;;) {
+        if (!has_checked && std::time(nullptr) > check_at) {
+            has_checked = true;
+            check();
+        }
+        constexpr timespec A_WHILE{0, 250'000'000};
         siginfo_t signal{};
-        if (sigwaitinfo(&all, &signal) < 0) {
+        if (sigtimedwait(&all, &signal, has_checked ? nullptr : &A_WHILE) < 0) {
             continue;
         }
         const bool game_has_it = signal.si_signo == SIGCHLD ||
@@ -47,7 +55,7 @@ int wait_and_forward(pid_t game, const sigset_t& all, const GroupSignals& group)
 
 } // namespace
 
-Ending run_child(std::span<char* const> words) {
+Ending run_child(std::span<char* const> words, const std::function<void()>& check) {
     std::array<int, 2> failure{};
     if (pipe2(failure.data(), O_CLOEXEC) != 0) {
         return {errno};
@@ -76,7 +84,7 @@ Ending run_child(std::span<char* const> words) {
     close(failure[1]);
     const bool started = game > 0 && read(failure[0], &error, sizeof error) <= 0;
     close(failure[0]);
-    const int status = game > 0 ? wait_and_forward(game, all, GroupSignals(words)) : 0;
+    const int status = game > 0 ? wait_and_forward(game, all, GroupSignals(words), check) : 0;
     pid_t other = 0;
     while ((other = waitpid(-1, nullptr, WNOHANG)) > 0) {
     }

@@ -5,11 +5,6 @@
 #include "os/system.hpp"
 #include "protocol.hpp"
 
-#include <unistd.h>
-
-#include <fstream>
-#include <sstream>
-
 namespace perfring::attach {
 namespace {
 
@@ -26,22 +21,6 @@ fs::path find_library(const char* name) {
         }
     }
     return {};
-}
-
-bool is_32_bit(const std::string& game) {
-    fs::path file = game;
-    std::istringstream folders(game.find('/') == std::string::npos ? environment("PATH") : "");
-    for (std::string folder; std::getline(folders, folder, ':');) {
-        file = fs::path(folder) / game;
-        if (access(file.c_str(), X_OK) == 0) {
-            break;
-        }
-    }
-    std::string start(5, '\0');
-    if (std::error_code unknown; fs::is_regular_file(file, unknown)) {
-        std::ifstream(file, std::ios::binary).read(start.data(), 5);
-    }
-    return start == "\177ELF\1";
 }
 
 void add_to(const char* name, const std::string& item) {
@@ -66,17 +45,13 @@ std::string preloadable(const fs::path& library, const fs::path& folder) {
 
 } // namespace
 
-std::string prepare_environment(const std::string& game, const fs::path& folder,
-                                const fs::path& trace, bool counts_heap) {
+std::string prepare_environment(const fs::path& folder, const fs::path& trace, bool counts_heap) {
     const char* const overlay_name = counts_heap ? ATTACH_HEAP_OVERLAY : ATTACH_OVERLAY;
     for (const char* const name :
          {ATTACH_SHIM, overlay_name, counts_heap ? ATTACH_HEAP_COUNTER : ATTACH_SHIM}) {
         if (find_library(name).empty()) {
             return std::string(name) + " is not where this program was installed with it";
         }
-    }
-    if (is_32_bit(game)) {
-        return "it is a 32-bit program";
     }
     const std::string shim = preloadable(find_library(ATTACH_SHIM), folder);
     if (shim.empty()) {
@@ -93,7 +68,13 @@ std::string prepare_environment(const std::string& game, const fs::path& folder,
     // A game built with the address sanitizer would otherwise refuse to start.
     add_to("ASAN_OPTIONS", "verify_asan_link_order=0");
     setenv(FOLDER_VARIABLE, folder.c_str(), 1);
-    setenv(OVERLAY_VARIABLE, find_library(overlay_name).c_str(), 1);
+    counts_heap ? setenv(HEAP_VARIABLE, "1", 1) : unsetenv(HEAP_VARIABLE);
+    if (const fs::path layers = find_library(ATTACH_LAYERS); !layers.empty()) {
+        // The loader ignores VK_ADD_LAYER_PATH if VK_LAYER_PATH is set.
+        add_to(environment("VK_LAYER_PATH").empty() ? "VK_ADD_LAYER_PATH" : "VK_LAYER_PATH",
+               layers);
+        add_to("VK_INSTANCE_LAYERS", "VK_LAYER_PERFRING_attach");
+    }
     setenv(TRACE_VARIABLE, trace.c_str(), 1);
     unsetenv("PERFRING_TRACE");
     // Launchers and games change their folder, often to one that cannot be written.

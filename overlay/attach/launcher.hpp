@@ -5,16 +5,18 @@
 #include <perfring/capture.hpp>
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 
 namespace perfring::attach {
 
 /// Sets up the environment so that the game loads the shim. Returns why it cannot, or nothing.
-/// `game` is as it was typed, and `trace` is absolute.
-[[nodiscard]] std::string prepare_environment(const std::string& game,
-                                              const std::filesystem::path& folder,
+/// `trace` is absolute.
+[[nodiscard]] std::string prepare_environment(const std::filesystem::path& folder,
                                               const std::filesystem::path& trace, bool counts_heap);
+
+inline constexpr int GRACE_SECONDS = 5;
 
 struct Ending {
     int error = 0;  ///< why it could not be started, as errno
@@ -23,7 +25,8 @@ struct Ending {
 };
 
 /// Runs the game, and meanwhile passes on the signals that are sent here. `words` ends with null.
-[[nodiscard]] Ending run_child(std::span<char* const> words);
+/// If it is still running after GRACE_SECONDS, `check` is called once.
+[[nodiscard]] Ending run_child(std::span<char* const> words, const std::function<void()>& check);
 /// Exits with the same status, or dies of the same signal.
 [[noreturn]] void end_like(const Ending& ending);
 

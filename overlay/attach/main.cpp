@@ -27,8 +27,8 @@ using detail::Printable;
 constexpr std::string_view USAGE =
     R"(Usage: perfring-attach [--trace FILE] [--budget-ms N] [--heap] -- GAME [ARGUMENT...]
 
-Runs an SDL2 game, or its launcher script, with perfring's HUD in it, and sums the run up at the end.
-F3 opens the panel and F4 saves a report. The exit status is the game's.
+Runs an SDL, OpenGL or Vulkan game, or its launcher, with perfring in it, and sums the run up at the end.
+F3 works the HUD and the panel, and F4 saves a report. The exit status is the game's.
 
   --trace FILE   keep the whole run, for "perfring report" and perfring-view; in a folder,
                  each run gets a dated file
@@ -163,7 +163,7 @@ Ending run(const Request& request) {
         folder = fs::absolute(scratch.emplace().path());
         trace = trace.empty() ? folder / "trace.jsonl" : trace;
         setenv(BUDGET_VARIABLE, request.budget_ms.c_str(), 1);
-        why_not = prepare_environment(request.game[0], folder, trace, request.counts_heap);
+        why_not = prepare_environment(folder, trace, request.counts_heap);
     } catch (const std::system_error& failure) {
         why_not = Line(Printable{failure.what()}).view();
     }
@@ -173,7 +173,14 @@ Ending run(const Request& request) {
 
     const std::set<std::string> earlier_traces = detail::dated_traces_in(trace);
     const std::time_t started = std::time(nullptr);
-    const Ending ending = run_child(request.game);
+    bool has_warned = false;
+    const Ending ending = run_child(request.game, [&] {
+        if (const char* const why =
+                why_not.empty() && count_runs(folder) == 0 ? why_no_frames(folder) : nullptr) {
+            has_warned = true;
+            say_why_not(why, Line(" (so far, after ", unsigned{GRACE_SECONDS}, " s)").c_str());
+        }
+    });
     if (ending.error != 0) {
         std::cerr << Line("perfring-attach: cannot run ", Printable{request.game[0]}, ": ",
                           std::strerror(ending.error), '\n')
@@ -184,7 +191,7 @@ Ending run(const Request& request) {
         if (ending.left_others_running) {
             std::cerr << "perfring-attach: no summary: the launcher has ended, and left something "
                          "running\n";
-        } else if (const char* const why = why_no_frames(folder)) {
+        } else if (const char* const why = has_warned ? nullptr : why_no_frames(folder)) {
             say_why_not(why);
         }
     }

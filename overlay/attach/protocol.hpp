@@ -16,17 +16,16 @@ union SDL_Event;
 
 namespace perfring::attach {
 
-/// In the environment: the program's scratch folder, the overlay's file, the trace to write and the
-/// frame budget.
+/// In the environment: the program's scratch folder, the trace to write, the frame budget, and
+/// whether the heap is counted.
 inline constexpr const char* FOLDER_VARIABLE = "PERFRING_ATTACH_FOLDER";
-inline constexpr const char* OVERLAY_VARIABLE = "PERFRING_ATTACH_OVERLAY";
 inline constexpr const char* TRACE_VARIABLE = "PERFRING_ATTACH_TRACE";
 inline constexpr const char* BUDGET_VARIABLE = "PERFRING_ATTACH_BUDGET_MS";
+inline constexpr const char* HEAP_VARIABLE = "PERFRING_ATTACH_HEAP";
 
 /// How far a process got. Each is an empty file in the folder.
-enum class Note : std::uint8_t { preloaded, other_sdl, sdl2, refused };
-inline constexpr std::array<const char*, 4> NOTE_FILES = {"preloaded", "other-sdl", "sdl2",
-                                                          "refused"};
+enum class Note : std::uint8_t { preloaded, refused };
+inline constexpr std::array<const char*, 2> NOTE_FILES = {"preloaded", "refused"};
 
 /// False if that file was there already, or cannot be made.
 inline bool make_in_folder(const char* name) noexcept {
@@ -65,7 +64,7 @@ inline void refuse(const char* why, const char* more = "") noexcept {
     }
 }
 
-/// The game's real call to SDL, which a hook must make exactly once.
+/// The game's real call, which a hook must make exactly once.
 struct Call {
     void (*make)(void* user);
     void* user;
@@ -73,10 +72,30 @@ struct Call {
     void operator()() const { make(user); }
 };
 
-/// What the shim calls in the overlay, around the game's calls to SDL.
+/// How a game presents.
+enum class Way : std::uint8_t { sdl_opengl, sdl_renderer, sdl_surface, glx, egl, vulkan };
+
+constexpr bool is_sdl(Way way) noexcept {
+    return way <= Way::sdl_surface;
+}
+
+struct Present {
+    using Rectangle = std::array<int, 4>; ///< an SDL_Rect
+
+    Way way;
+    /// The SDL_Window or SDL_Renderer, the GLX drawable, or the surface of EGL or Vulkan.
+    std::uintptr_t target = 0;
+    std::uintptr_t source = 0;  ///< the window's SDL_Surface, or the display of GLX or EGL
+    std::uint32_t x_window = 0; ///< below SDL, if it is known
+    /// The overlay sets it before the call, to the part of an SDL_Surface that it has changed.
+    Rectangle also_changed{};
+};
+
+enum class VulkanCall : std::uint8_t { acquire, fence, drain, pipeline };
+
+/// What the shim calls in the overlay, around the game's calls.
 struct Hooks {
-    /// It is given an SDL_Window, or else an SDL_Renderer.
-    void (*present)(void* window, void* renderer, Call call);
+    void (*present)(Present& frame, Call call);
     void (*delay)(std::uint32_t ms, Call call);
     /// A negative timeout means no limit.
     void (*wait_for_event)(int timeout_ms, Call call);
@@ -84,10 +103,15 @@ struct Hooks {
     bool (*take_event)(const SDL_Event* event);
     void (*note_poll)();
     void (*before_quit)();
+    void (*vulkan)(VulkanCall kind, Call call);
+    /// Of an SDL_Event. It is 0 if this overlay has no SDL, and sees frames only below it.
+    std::size_t event_bytes;
 };
 
-/// The overlay's one export. It is given the game's SDL_GetTicks, and returns null if it refuses.
-using Start = const Hooks* (*)(void* get_ticks, bool uses_renderer);
+/// Gives the game's function of a name, and never the shim's. Null if it has none.
+using FindFunction = void* (*)(const char* name);
+/// The overlay's one export. It returns null if it cannot serve a game that presents in that way.
+using Start = const Hooks* (*)(Way way, FindFunction find);
 inline constexpr const char* START_SYMBOL = "perfring_attach_start";
 
 } // namespace perfring::attach

@@ -48,15 +48,10 @@ const char* why_no_frames(const std::filesystem::path& folder) {
     if (has(Note::refused)) {
         return nullptr;
     }
-    if (has(Note::sdl2)) {
-        return "it has SDL2, but showed no frame through SDL_GL_SwapWindow or SDL_RenderPresent";
-    }
-    if (has(Note::other_sdl)) {
-        return "it uses SDL 1.2 or 3, and not SDL2";
-    }
     return has(Note::preloaded)
-               ? "it is not linked to SDL2 as a shared library, or a script replaced LD_PRELOAD"
-               : "it is static or set-user-ID, or ended while it was being loaded";
+               ? "no frame was shown through SDL, GLX, EGL or Vulkan by a 64-bit program that kept "
+                 "LD_PRELOAD"
+               : "it is static, 32-bit or set-user-ID, or ended while it was being loaded";
 }
 
 } // namespace perfring::attach

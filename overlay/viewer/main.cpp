@@ -5,7 +5,7 @@
 #include "options.hpp"
 #include "os/counter.hpp"
 #include "os/owned_file.hpp"
-#include "sdl2/sdl_window.hpp"
+#include "sdl/sdl_window.hpp"
 #include "system.hpp"
 #include "viewer.hpp"
 

@@ -46,3 +46,15 @@ target_link_libraries(imgui_game PRIVATE perfring::overlay perfring::heap PkgCon
 add_executable(c_game c_game.c)
 set_target_properties(c_game PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_link_libraries(c_game PRIVATE perfring::sdl PkgConfig::lua SDL2::SDL2)
+
+add_executable(old_game old_game.cpp)
+set_target_properties(old_game PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
+target_link_libraries(old_game PRIVATE perfring::spans)
+
+# ImGui's Vulkan backend has changed with nearly every version.
+if(imgui_VERSION MATCHES "^1.86" AND NOT PERFRING_SOURCE)
+    find_package(glfw3 REQUIRED)
+    find_package(Vulkan REQUIRED)
+    add_executable(vulkan_game vulkan_game.cpp)
+    target_link_libraries(vulkan_game PRIVATE perfring::overlay PkgConfig::imgui glfw Vulkan::Vulkan)
+endif()

@@ -78,6 +78,21 @@ check_c_game() { # PROGRAM
     stop 'update/quest7: Frame'
 }
 
+check_old_game() { # SUSPECT
+    games/old_game >output.txt
+    grep -qx standard=201103 output.txt || fail "perfring::spans raised the standard"
+    [ "$(grep -m 1 -x update/load/level output.txt)" = "$1" ] || fail "the C++11 game's spans"
+}
+
+check_vulkan_game() {
+    play games/vulkan_game
+    see_hud vulkan-hud
+    xdotool key F3
+    see vulkan-panel "$TOOLBAR" 'Freeze on hitch'
+    stop 'gpu_frames=[1-9][0-9]* p50_ns=[1-9]'
+    ! grep -i validation output.txt errors.txt || fail "Vulkan's validation layer complained"
+}
+
 # The ImGui that BUILD has, since an installed overlay fits no other.
 use_imgui_of_build() {
     local prefix
@@ -105,6 +120,8 @@ installed() {
     fi
     check_imgui_game "$(pkg-config --modversion imgui)"
     check_c_game games/c_game
+    check_old_game update/load/level
+    [ "$(pkg-config --modversion imgui)" != 1.86 ] || check_vulkan_game
 }
 
 archive() {
@@ -134,6 +151,7 @@ subdirectory() {
     build_games -DPERFRING_SOURCE="$root" -DBUILD_SHARED_LIBS=ON
     [ -e games/perfring/engine/libperfring_core.so ] || fail "core should be shared"
     check_imgui_game 1.92
+    check_old_game update/load/level
     check_game games/game
     check_game games/game software
 }
@@ -141,6 +159,7 @@ subdirectory() {
 compiled_out() {
     build_games -DPERFRING_SOURCE="$root" -DPERFRING_ENABLED=OFF
     check_compiled_out games/game
+    check_old_game ''
     play games/imgui_game
     stop imgui=
     play games/c_game

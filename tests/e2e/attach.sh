@@ -117,17 +117,45 @@ eventually "the game ends with it" state_is Z "$child"
 
 # What it cannot attach to runs all the same.
 echo 'int main(void) { return 5; }' | "$4" -x c -static -o static -
-says_only 5 'not attached: it is static or set-user-ID' ./static
-says_only 3 'not attached: it is not linked to SDL2' sh -c 'exit 3'
+says_only 5 'not attached: it is static, 32-bit or set-user-ID' ./static
+says_only 3 'not attached: no frame was shown' sh -c 'exit 3'
+# A launcher that cannot load the shim still passes it on.
+echo '#include <unistd.h>
+int main(int count, char** words) { return execv(words[1], words + 1); }' | "$4" -x c -static -o launcher -
+expect 7 errors 'of 39 over budget' ./launcher "$demo" poll
+# It does not wait for the end to say so.
+start_attached sh -c 'echo keys; exec sleep 600'
+eventually "it says that there is no frame" grep -q 'not attached: no frame was shown.*so far' errors.txt
+kill -TERM "$game"
+ends_with 143
+[ "$(wc -l <errors.txt)" = 1 ] || fail "it should say so once"
+# A game finds no library that it does not have, and RTLD_NEXT still starts from the caller.
+echo '#define _GNU_SOURCE
+#include <dlfcn.h>
+int main(void) {
+    if (dlsym(RTLD_DEFAULT, "eglSwapBuffers") || !dlerror()) return 1;
+    return dlsym(RTLD_NEXT, "dlsym") == (void*)dlsym ? 4 : 2;
+}' | "$4" -x c -o probe - -ldl
+says_only 4 'not attached: ' ./probe
+# It may load SDL and look up its functions itself, as .NET games do.
+echo '#include <dlfcn.h>
+#define CALL(name) ((long (*)())dlsym(sdl, #name))
+int main(void) {
+    void* sdl = dlopen("libSDL2-2.0.so.0", RTLD_NOW);
+    long renderer = CALL(SDL_CreateRenderer)(CALL(SDL_CreateWindow)("game", 0, 0, 640, 400, 0), -1, 1);
+    for (int frame = 0; frame < 40; ++frame) CALL(SDL_RenderPresent)(renderer);
+    return 8;
+}' | "$4" -std=c99 -x c -o looks_up - -ldl
+SDL_FRAMEBUFFER_ACCELERATION=0 expect 8 errors 'of 39 over budget' --budget-ms 5000 ./looks_up
 [ "$(echo typed | "$perfring" cat 2>/dev/null)" = typed ] || fail "standard input"
-says_only 7 'not attached: it has SDL2, but showed no frame' "$demo" poll blind
+says_only 7 'not attached: no frame was shown' "$demo" poll blind
 says_only 0 'not attached: the game has perfring built in' "$3" --frames 3 --workload small
 TMPDIR=/nowhere says_only 7 'not attached: ' "$demo" poll
 echo 'int SDL_GetTicks(void) { return 0; } int SDL_GL_SwapWindow(void* w) { return 6; }' |
     "$4" -x c -shared -fPIC -o libSDL3.so -
 echo 'int SDL_GL_SwapWindow(void*); int main(void) { return SDL_GL_SwapWindow(0); }' |
     "$4" -x c -o newer - -L. -lSDL3 -Wl,-rpath,"$PWD"
-says_only 6 'not attached: it uses SDL 1.2 or 3' ./newer
+says_only 6 'not attached: no frame was shown' ./newer
 mv libSDL3.so libengine.so
 echo 'int SDL_GL_SwapWindow(void*); int play(void) { return SDL_GL_SwapWindow(0); }' |
     "$4" -x c -shared -fPIC -o libplay.so - -L. -lengine -Wl,-rpath,"$PWD"

@@ -3,18 +3,19 @@
 
 #include <perfring/sdl.hpp>
 
-#include "sdl2/extensions.hpp"
+#include "any_sdl.hpp"
+#include "sdl/extensions.hpp"
 #include "support/rig.hpp"
 #include "support/scratch.hpp"
 
-#include <SDL.h>
-#include <SDL_opengl.h>
 #include <stb_image.h>
 
 struct Desktop {
-    explicit Desktop(bool with_context = true) {
+    explicit Desktop(bool with_context = true, bool is_es = false) {
         REQUIRE(count_sdl_allocations().error.empty());
         REQUIRE(SDL_Init(SDL_INIT_VIDEO) == 0);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, is_es ? SDL_GL_CONTEXT_PROFILE_ES : 0);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, is_es ? 0 : 1);
         SDL_GL_SetAttribute(SDL_GL_FRAMEBUFFER_SRGB_CAPABLE, with_context ? 1 : 0);
         window = SDL_CreateWindow("test", 0, 0, 1203, 701, SDL_WINDOW_OPENGL);
         context = with_context ? SDL_GL_CreateContext(window) : nullptr;
@@ -33,7 +34,7 @@ struct Desktop {
 };
 
 struct SdlGame : Desktop, Rig {
-    SdlGame() : overlay(profiler, window) {
+    explicit SdlGame(bool is_es = false) : Desktop(true, is_es), overlay(profiler, window) {
         detail::set_clock(overlay, [this] { return now.load(); });
     }
 
@@ -50,13 +51,9 @@ struct SdlGame : Desktop, Rig {
         play();
         return !taken;
     }
-    bool key(std::uint32_t type, SDL_Keycode code) {
-        return send({.key = {.type = type, .keysym = {SDL_GetScancodeFromKey(code), code}}});
-    }
-    bool move(int x, int y) { return send({.motion = {.type = SDL_MOUSEMOTION, .x = x, .y = y}}); }
-    bool button(std::uint32_t type) {
-        return send({.button = {.type = type, .button = SDL_BUTTON_LEFT}});
-    }
+    bool key(std::uint32_t type, SDL_Keycode code) { return send(key_event(type, code)); }
+    bool move(int x, int y) { return send(motion_event(x, y)); }
+    bool button(std::uint32_t type) { return send(click_event(type)); }
 
     SdlOverlay overlay;
 };

@@ -45,7 +45,7 @@ TEST_CASE("between refreshes the last picture is shown, and a key is answered at
     game.frames(2, 16);
     CHECK(differences(draw_afresh(game), before) > 50);
 
-    CHECK(game.overlay.handle({.key = {.type = SDL_KEYDOWN, .keysym = {.sym = SDLK_F3}}}));
+    CHECK(game.overlay.handle(key_event(SDL_KEYDOWN, SDLK_F3)));
     game.overlay.draw();
     CHECK(differences(draw_afresh(game), before) > 400'000);
 }

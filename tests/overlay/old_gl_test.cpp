@@ -1,8 +1,6 @@
 // Games that use OpenGL in older ways, or beside an SDL_Renderer. These need a display.
 #include "desktop.hpp"
 
-#include <SDL_opengl.h>
-
 #include <thread>
 
 namespace {
@@ -50,7 +48,7 @@ TEST_CASE("a game that picks its own texture names keeps its textures, and the H
 
 TEST_CASE("an OpenGL game whose window also has a renderer keeps its context and gets the HUD") {
     const Desktop desktop;
-    SDL_Renderer* const renderer = SDL_CreateRenderer(desktop.window, -1, 0);
+    SDL_Renderer* const renderer = make_renderer(desktop.window);
     REQUIRE(renderer != nullptr);
     REQUIRE(SDL_GL_MakeCurrent(desktop.window, desktop.context) == 0);
     Rig rig;
@@ -78,7 +76,7 @@ TEST_CASE("an OpenGL game whose window also has a renderer keeps its context and
 
 TEST_CASE("a game that presents with a renderer may have a context of its own current") {
     const Desktop desktop;
-    SDL_Renderer* const renderer = SDL_CreateRenderer(desktop.window, -1, 0);
+    SDL_Renderer* const renderer = make_renderer(desktop.window);
     Rig rig;
     {
         SdlOverlay overlay(rig.profiler, desktop.window, {.mode = OverlayMode::hud});

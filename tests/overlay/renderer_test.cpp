@@ -6,19 +6,9 @@ namespace {
 constexpr int BLUE = 0x0000FF;
 constexpr int PANEL_SURFACE = 0x14171C;
 
-/// sdl2-compat lists others too, which need Vulkan.
-int driver_named(std::string_view name) {
-    int driver = 0;
-    for (SDL_RendererInfo info{};
-         SDL_GetRenderDriverInfo(driver, &info) == 0 && info.name != name;) {
-        ++driver;
-    }
-    return driver;
-}
-
 struct RendererGame : Desktop, Rig {
-    explicit RendererGame(int driver)
-        : Desktop(false), Rig({.budget_ms = 20}), renderer(SDL_CreateRenderer(window, driver, 0)),
+    explicit RendererGame(const char* driver)
+        : Desktop(false), Rig({.budget_ms = 20}), renderer(make_renderer(window, driver)),
           overlay(profiler, window, {.mode = OverlayMode::panel}) {
         REQUIRE(renderer != nullptr);
         detail::set_clock(overlay, [this] { return now.load(); });
@@ -55,11 +45,8 @@ struct RendererGame : Desktop, Rig {
             return at.x == x && at.y == y;
         });
         for (const std::uint32_t type : {SDL_MOUSEBUTTONDOWN, SDL_MOUSEBUTTONUP}) {
-            SDL_Event event{.button = {.type = type,
-                                       .windowID = SDL_GetWindowID(window),
-                                       .button = SDL_BUTTON_LEFT,
-                                       .x = x,
-                                       .y = y}};
+            SDL_Event event = click_event(type);
+            event.button.windowID = SDL_GetWindowID(window);
             SDL_PushEvent(&event);
             play();
         }
@@ -104,11 +91,10 @@ int selection_off_by(const Picture& picture, int x) {
 } // namespace
 
 TEST_CASE("at any scale the bar under the cursor is picked and the game's view is given back") {
-    RendererGame game(driver_named(GENERATE("opengl", "opengles2", "software")));
+    const char* const driver = GENERATE(as<const char*>{}, SDL_RENDERERS);
     const bool is_logical = GENERATE(false, true);
-    SDL_RendererInfo info{};
-    SDL_GetRendererInfo(game.renderer, &info);
-    CAPTURE(info.name, is_logical);
+    CAPTURE(driver, is_logical);
+    RendererGame game(driver);
     is_logical ? SDL_RenderSetLogicalSize(game.renderer, 320, 180)
                : SDL_RenderSetScale(game.renderer, 2, 2);
     const SDL_Rect clip{3, 4, 50, 60};
@@ -137,10 +123,10 @@ TEST_CASE("at any scale the bar under the cursor is picked and the game's view i
 
 TEST_CASE("F4 saves the game's picture from any renderer") {
     const Scratch scratch;
-    RendererGame game(driver_named(GENERATE("opengl", "opengles2", "software")));
+    RendererGame game(GENERATE(as<const char*>{}, SDL_RENDERERS));
     REQUIRE(configure_saving(game.profiler, {.folder = scratch.folder}));
     SDL_RenderSetLogicalSize(game.renderer, 320, 180);
-    CHECK(game.overlay.handle({.key = {.type = SDL_KEYDOWN, .keysym = {.sym = SDLK_F4}}}));
+    CHECK(game.overlay.handle(key_event(SDL_KEYDOWN, SDLK_F4)));
     game.play();
     game.profiler.flush();
     const Picture picture(save_status(game.profiler).folder + "/screenshot.png");
@@ -149,10 +135,10 @@ TEST_CASE("F4 saves the game's picture from any renderer") {
 }
 
 TEST_CASE("the overlay follows a new renderer and leaves a game's own target set") {
-    RendererGame game(-1);
+    RendererGame game(nullptr);
     game.play();
     SDL_DestroyRenderer(game.renderer);
-    game.renderer = SDL_CreateRenderer(game.window, -1, 0);
+    game.renderer = make_renderer(game.window);
     SDL_Texture* const target =
         SDL_CreateTexture(game.renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_TARGET, 64, 64);
     SDL_SetRenderTarget(game.renderer, target);

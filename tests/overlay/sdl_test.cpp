@@ -2,8 +2,6 @@
 #include "desktop.hpp"
 #include "support/worker.hpp"
 
-#include <SDL.h>
-#include <SDL_opengl.h>
 #include <imgui.h>
 
 #include <algorithm>
@@ -143,6 +141,49 @@ TEST_CASE("the HUD takes nothing from mouse-look and the panel gives the mouse b
     CHECK(SDL_GetRelativeMouseMode() == SDL_TRUE);
     CHECK(SDL_ShowCursor(SDL_QUERY) == SDL_DISABLE);
     CHECK(game.key(SDL_KEYDOWN, SDLK_5));
+}
+
+TEST_CASE("either overlay takes SDL's keys and controller chords") {
+    SdlGame game;
+    Overlay guest(game.profiler);
+    const auto check = [](auto& overlay) {
+        CHECK_FALSE(
+            overlay.handle(pad_event(SDL_CONTROLLERBUTTONDOWN, SDL_CONTROLLER_BUTTON_BACK)));
+        CHECK(overlay.handle(pad_event(SDL_CONTROLLERBUTTONDOWN, SDL_CONTROLLER_BUTTON_Y)));
+        CHECK(overlay.mode() == OverlayMode::hud);
+        CHECK(overlay.handle(key_event(SDL_KEYDOWN, SDLK_F3)));
+        CHECK(overlay.mode() == OverlayMode::panel);
+    };
+    check(game.overlay);
+    check(guest);
+    CHECK(+PERFRING_KEY_F1 == +SDLK_F1);
+    CHECK(+PERFRING_KEY_PAGE_UP == +SDLK_PAGEUP);
+    CHECK(+PERFRING_KEY_PAGE_DOWN == +SDLK_PAGEDOWN);
+    CHECK((PERFRING_SHIFT | PERFRING_CTRL | PERFRING_ALT) ==
+          (KMOD_LSHIFT | KMOD_LCTRL | KMOD_LALT));
+    CHECK(+PERFRING_PAD_RIGHT == +SDL_CONTROLLER_BUTTON_DPAD_RIGHT);
+}
+
+TEST_CASE("OpenGL ES gets the same panel and screenshot, and no error") {
+    const auto panel_on = [](bool is_es) {
+        const Scratch scratch;
+        SdlGame game(is_es);
+        REQUIRE(std::string_view(reinterpret_cast<const char*>(glGetString(GL_VERSION)))
+                    .starts_with("OpenGL ES") == is_es);
+        REQUIRE(configure_saving(game.profiler, {.folder = scratch.folder}));
+        game.overlay.set_mode(OverlayMode::panel);
+        game.play();
+        std::vector<int> pixels = draw_afresh(game, {0, 0, 400, 45});
+        game.key(SDL_KEYDOWN, SDLK_F4);
+        game.play(8);
+        game.profiler.flush();
+        CHECK(Picture(save_status(game.profiler).folder + "/screenshot.png").at(1202, 700) ==
+              0x0000FF);
+        CHECK(glGetError() == GL_NO_ERROR);
+        return pixels;
+    };
+    const bool are_alike = panel_on(true) == panel_on(false);
+    CHECK(are_alike);
 }
 
 TEST_CASE("a game with a free mouse keeps it outside the panel") {
@@ -287,7 +328,7 @@ TEST_CASE("a render thread draws the panel while another has the events and the 
     Worker render_thread;
     render_thread.run([&] { SDL_GL_MakeCurrent(desktop.window, desktop.context); });
     const auto press_f3 = [&](std::uint32_t type) {
-        CHECK(overlay.handle({.key = {.type = type, .keysym = {.sym = SDLK_F3}}}));
+        CHECK(overlay.handle(key_event(type, SDLK_F3)));
         rig.frames(30, 16);
         render_thread.run([&] { overlay.draw(); });
     };

@@ -16,6 +16,7 @@
 #include <perfring/frame.hpp>
 #include <perfring/heap.hpp>
 #include <perfring/hitch.hpp>
+#include <perfring/input.h>
 #include <perfring/memory_scopes.hpp>
 #include <perfring/outcome.hpp>
 #include <perfring/overlay.h>

@@ -1,10 +1,18 @@
 // The macros and functions that mark a game's work. A span is a named, timed piece of that work.
-// This header is cheap to include everywhere. All of it may be used from any thread, and does
-// nothing while there is no Profiler or its debug tools are off.
+// This header is cheap to include everywhere, and needs only C++11. All of it may be used from any
+// thread, and does nothing while there is no Profiler or its debug tools are off.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+
+#if __cplusplus >= 202002L
+#define PERFRING_DETAIL_LIKELY [[likely]]
+#define PERFRING_DETAIL_NODISCARD [[nodiscard]]
+#else
+#define PERFRING_DETAIL_LIKELY
+#define PERFRING_DETAIL_NODISCARD
+#endif
 
 // Microsoft's linker must be told which variables are in another module.
 #if defined(_MSC_VER) && defined(PERFRING_SHARED) && !defined(perfring_core_EXPORTS)
@@ -53,8 +61,7 @@ struct Text {
             ++size;
         }
     }
-    template <class String>
-        requires requires(const String& text) { text.size(); }
+    template <class String, class = decltype(static_cast<const String*>(nullptr)->size())>
     Text(const String& text) noexcept : data(text.data()), size(text.size()) {}
 };
 
@@ -88,9 +95,10 @@ class Closer {
 public:
     explicit Closer(std::uint64_t token) noexcept : token_(token) {}
     ~Closer() {
-        if (token_ != 0) [[likely]] {
-            CLOSE(token_);
-        }
+        if (token_ != 0)
+            PERFRING_DETAIL_LIKELY {
+                CLOSE(token_);
+            }
     }
     Closer(const Closer&) = delete;
     Closer& operator=(const Closer&) = delete;
@@ -108,7 +116,8 @@ using GpuScope = Closer<close_gpu>;
 
 /// Calls `callable` inside a span, and returns what it returns. Copies the name.
 template <class Callable>
-decltype(auto) span([[maybe_unused]] detail::Text name, Callable&& callable) {
+auto span(detail::Text name, Callable&& callable) -> decltype(static_cast<Callable&&>(callable)()) {
+    static_cast<void>(name);
 #ifndef PERFRING_DISABLED
     const detail::Scope scope(detail::recording() ? detail::open_named(name, true) : 0);
 #endif
@@ -117,17 +126,20 @@ decltype(auto) span([[maybe_unused]] detail::Text name, Callable&& callable) {
 
 /// Opens a span that does not match a C++ scope. Copies the name. End it on the same thread, before
 /// the span around it ends; any other use is repaired, counted and reported once.
-[[nodiscard]] inline SpanToken begin_span([[maybe_unused]] detail::Text name) noexcept {
+PERFRING_DETAIL_NODISCARD inline SpanToken begin_span(detail::Text name) noexcept {
+    static_cast<void>(name);
+    SpanToken token;
 #ifndef PERFRING_DISABLED
     if (detail::recording()) {
-        return {detail::open_named(name, false)};
+        token.value = detail::open_named(name, false);
     }
 #endif
-    return {};
+    return token;
 }
 
 /// Ends the span that begin_span() opened.
-inline void end_span([[maybe_unused]] SpanToken token) noexcept {
+inline void end_span(SpanToken token) noexcept {
+    static_cast<void>(token);
 #ifndef PERFRING_DISABLED
     const detail::Scope closer(token.value);
 #endif
@@ -135,7 +147,8 @@ inline void end_span([[maybe_unused]] SpanToken token) noexcept {
 
 /// Names the calling thread, from its next span on. Copies the name. Works before a Profiler
 /// exists. Optional: threads register and retire themselves.
-inline void name_thread([[maybe_unused]] detail::Text name) noexcept {
+inline void name_thread(detail::Text name) noexcept {
+    static_cast<void>(name);
 #ifndef PERFRING_DISABLED
     detail::set_thread_name(name);
 #endif

@@ -5,7 +5,11 @@
 namespace perfring::detail::os {
 
 bool is_system_module(std::string_view path) noexcept {
-    return path.starts_with("/usr/lib") || path.starts_with("/lib") || path.starts_with('[');
+    // Steam's container has the system under /run/host. Nix has a folder for each package.
+    const bool is_in_nix_library =
+        path.starts_with("/nix/store/") && path.find("/lib/") != std::string_view::npos;
+    return is_in_nix_library || path.starts_with("/run/host/") || path.starts_with("/usr/lib") ||
+           path.starts_with("/lib") || path.starts_with('[');
 }
 
 CodeKind code_kind_of(std::string_view path) noexcept {

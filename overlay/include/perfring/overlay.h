@@ -1,6 +1,7 @@
 // perfring::overlay for C99: a game that has an ImGui of its own. See perfring.h.
 #pragma once
 
+#include <perfring/input.h>
 #include <perfring/perfring.h>
 
 // NOLINTBEGIN(modernize-use-using, readability-identifier-naming, performance-enum-size): it is C
@@ -27,7 +28,7 @@ typedef struct perfring_overlay_config {
 perfring_overlay* perfring_overlay_create(perfring_profiler* profiler,
                                           const perfring_overlay_config* config);
 void perfring_overlay_destroy(perfring_overlay* overlay);
-/// These take the fields of SDL's key and controller events. True if the game should ignore it.
+/// These take the numbers in input.h, which are also SDL's. True if the game should ignore it.
 bool perfring_overlay_handle_key(perfring_overlay* overlay, int32_t key, uint16_t modifiers,
                                  bool down, bool repeat);
 bool perfring_overlay_handle_button(perfring_overlay* overlay, int32_t controller, uint8_t button,

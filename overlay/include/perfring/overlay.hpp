@@ -1,6 +1,7 @@
 #pragma once
 
 #include <perfring/budget.hpp>
+#include <perfring/input.h>
 #include <perfring/profiler.hpp>
 
 #include <cstdint>
@@ -38,25 +39,33 @@ public:
     Overlay(const Overlay&) = delete;
     Overlay& operator=(const Overlay&) = delete;
 
-    /// Takes an SDL_Event, and acts on the overlay's keys and chords. True if the game should
-    /// ignore it. A game without SDL binds its own keys to next_mode(), toggle_debug_tools() and
-    /// save().
+    /// Takes an SDL_Event of SDL2 or SDL3, and acts on the overlay's keys and chords. True if the
+    /// game should ignore it.
     template <class SdlEvent>
     bool handle(const SdlEvent& event) noexcept {
         constexpr std::uint32_t KEY_DOWN = 0x300;
         constexpr std::uint32_t KEY_UP = 0x301;
         constexpr std::uint32_t BUTTON_DOWN = 0x651;
         constexpr std::uint32_t BUTTON_UP = 0x652;
-        if (event.type == BUTTON_DOWN || event.type == BUTTON_UP) {
-            return handle_button(event.cbutton.which, event.cbutton.button,
-                                 event.type == BUTTON_DOWN);
+        const bool is_button = event.type == BUTTON_DOWN || event.type == BUTTON_UP;
+        const bool down = event.type == KEY_DOWN || event.type == BUTTON_DOWN;
+        if (!is_button && event.type != KEY_DOWN && event.type != KEY_UP) {
+            return false;
         }
-        return (event.type == KEY_DOWN || event.type == KEY_UP) &&
-               handle_key(event.key.keysym.sym, event.key.keysym.mod, event.type == KEY_DOWN,
-                          event.key.repeat != 0);
+        if constexpr (requires { event.gbutton; }) {
+            return is_button ? handle_button(static_cast<std::int32_t>(event.gbutton.which),
+                                             event.gbutton.button, down)
+                             : handle_key(static_cast<std::int32_t>(event.key.key), event.key.mod,
+                                          down, event.key.repeat);
+        } else {
+            return is_button ? handle_button(event.cbutton.which, event.cbutton.button, down)
+                             : handle_key(event.key.keysym.sym, event.key.keysym.mod, down,
+                                          event.key.repeat != 0);
+        }
     }
 
-    /// The same, from the fields of such an event.
+    /// The same for any other window library, with the numbers in <perfring/input.h>. `controller`
+    /// is any number that tells one from another.
     bool handle_key(std::int32_t key, std::uint16_t modifiers, bool down, bool repeat) noexcept;
     bool handle_button(std::int32_t controller, std::uint8_t button, bool down) noexcept;
 

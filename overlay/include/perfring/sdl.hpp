@@ -23,11 +23,11 @@ class SdlState;
 /// any other SDL function. It fails, and changes nothing, if SDL already holds memory.
 Outcome count_sdl_allocations();
 
-/// The overlay with an ImGui of its own, for an SDL2 game. It draws as the game does: with the
-/// window's SDL_Renderer, or with OpenGL 3.0 or later, where it also times the GPU. With neither it
-/// says why, once, and draws nothing. It belongs to the thread that draws, except that handle() may
-/// be on another and the last three functions on any. The Profiler must outlive it, but the window
-/// need not.
+/// The overlay with an ImGui of its own, for an SDL game: link perfring::sdl for SDL2, or
+/// perfring::sdl3. It draws as the game does: with the window's SDL_Renderer, or with OpenGL 3.0 or
+/// later, where it also times the GPU, or with OpenGL ES 3.2. With none it says why, once, and
+/// draws nothing. It belongs to the thread that draws, except that handle() may be on another and
+/// the last three functions on any. The Profiler must outlive it, but the window need not.
 class SdlOverlay {
 public:
     SdlOverlay(Profiler& profiler, SDL_Window* window, const OverlayConfig& config = {});

@@ -36,6 +36,12 @@ constexpr std::array<GLenum, 21> SWITCHES = {
 // clang-format on
 
 bool has_switch(const Gl& gl, GLenum name) noexcept {
+    if (gl.is_es) {
+        return name == GL_SCISSOR_TEST || name == GL_DEPTH_TEST || name == GL_STENCIL_TEST ||
+               name == GL_CULL_FACE || name == GL_RASTERIZER_DISCARD ||
+               name == GL_SAMPLE_COVERAGE || name == GL_SAMPLE_ALPHA_TO_COVERAGE ||
+               (name == GL_FRAMEBUFFER_SRGB && gl.has_srgb_switch);
+    }
     // These two are not in the core profile. Where they exist, they affect shaders too.
     const bool is_old = name == GL_ALPHA_TEST || name == GL_POLYGON_STIPPLE;
     return is_old ? gl.has_old_features : name != GL_PRIMITIVE_RESTART || gl.version >= "3.1";
@@ -74,10 +80,16 @@ Outcome Gl::check() {
     if (state.get_string == nullptr) {
         return {"no OpenGL context is current on this thread"};
     }
-    // The version of OpenGL ES starts with its name.
-    if (version < "3" || version.starts_with("OpenGL") || !state.find.has_all ||
-        !buffers.find.has_all) {
-        return {std::string(Line("it needs OpenGL 3.0, and has ", Printable{version}))};
+    const bool is_new_enough = is_es ? version >= "OpenGL ES 3.2" &&
+                                           window.has_gl_extension("GL_EXT_texture_format_BGRA8888")
+                                     : version >= "3";
+    if (!is_new_enough || !state.find.has_all || !buffers.find.has_all) {
+        return {std::string(
+            Line("it needs OpenGL 3.0 or OpenGL ES 3.2, and has ", Printable{version}))};
+    }
+    if (is_es) {
+        has_srgb_switch = window.has_gl_extension("GL_EXT_sRGB_write_control");
+        return {};
     }
     has_old_features = is_compatible(*this);
     has_query_buffers = version >= "4.4" || window.has_gl_extension("GL_ARB_query_buffer_object");

@@ -15,6 +15,8 @@ struct Gl {
     [[nodiscard]] bool is_current() const noexcept {
         return context != nullptr && context == window.current_gl().context;
     }
+    /// Whether a game may use a texture's name that OpenGL never gave it.
+    [[nodiscard]] bool lets_games_pick_names() const noexcept { return has_old_features || is_es; }
     [[nodiscard]] GLuint get(GLenum name) const noexcept;
     [[nodiscard]] std::string_view text(GLenum name) const noexcept;
 
@@ -23,7 +25,10 @@ struct Gl {
     GlStateFunctions state{window};
     GlBufferFunctions buffers{window};
     std::string_view version = text(GL_VERSION); ///< such as "4.5 (Core Profile) Mesa"
-    bool has_old_features = false;               ///< those that the core profile leaves out
+    /// That version starts with its name, and so must not be compared with a number.
+    bool is_es = version.starts_with("OpenGL ES");
+    bool has_old_features = false; ///< those that the core profile leaves out
+    bool has_srgb_switch = true;
     bool has_query_buffers = false;
     bool is_software = text(GL_RENDERER).starts_with("llvmpipe");
 };

@@ -63,7 +63,8 @@ inline constexpr GLenum
     GL_UNPACK_SKIP_ROWS = 0x0CF3,                    GL_UNSIGNED_BYTE = 0x1401,
     GL_UNSIGNED_INT = 0x1405,                        GL_UNSIGNED_SHORT = 0x1403,
     GL_VERSION = 0x1F02,                             GL_VERTEX_ARRAY_BINDING = 0x85B5,
-    GL_VERTEX_SHADER = 0x8B31,                       GL_VIEWPORT = 0x0BA2;
+    GL_VERTEX_SHADER = 0x8B31,                       GL_VIEWPORT = 0x0BA2,
+    GL_DRAW_BUFFER0 = 0x8825,                        GL_MAP_READ_BIT = 0x0001;
 // clang-format on
 
 } // namespace perfring::detail

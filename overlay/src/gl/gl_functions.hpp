@@ -58,7 +58,9 @@ struct GlBufferFunctions {
     GlFunction<void, GLsizei, const GLuint*> destroy = find("glDeleteBuffers");
     GlFunction<void, GLenum, GLuint> bind = find("glBindBuffer");
     GlFunction<void, GLenum, GLsizeiptr, const void*, GLenum> set_data = find("glBufferData");
-    GlFunction<void, GLenum, GLsizeiptr, GLsizeiptr, void*> get_data = find("glGetBufferSubData");
+    GlFunction<const std::uint8_t*, GLenum, GLsizeiptr, GLsizeiptr, GLenum> map =
+        find("glMapBufferRange");
+    GlFunction<GLboolean, GLenum> unmap = find("glUnmapBuffer");
     GlFunction<void, GLenum, GLuint> bind_framebuffer = find("glBindFramebuffer");
     GlFunction<void, GLenum> read_buffer = find("glReadBuffer");
     GlFunction<void, GLint, GLint, GLsizei, GLsizei, GLenum, GLenum, void*> read_pixels =
@@ -130,12 +132,12 @@ struct GlDrawFunctions {
     GlFunction<void, GLenum> active_texture = find("glActiveTexture");
     GlFunction<void, GLenum, GLenum, GLenum, GLenum> blend_function = find("glBlendFuncSeparate");
     GlFunction<void, GLenum, GLenum> blend_equation = find("glBlendEquationSeparate");
-    GlFunction<void, GLenum, GLenum> polygon_mode = find("glPolygonMode");
     GlFunction<void, GLint, GLint, GLsizei, GLsizei> viewport = find("glViewport");
     GlFunction<void, GLenum, GLsizei, GLenum, const void*> elements = find("glDrawElements");
     GlFunction<void, GLenum, GLuint> enable_for = find("glEnablei");
     GlFunction<void, GLenum, GLuint> disable_for = find("glDisablei");
-    /// These came after OpenGL 3.0, so their user looks them up if the version has them.
+    /// These came after OpenGL 3.0 or are not in OpenGL ES, so their user looks them up if it can.
+    GlFunction<void, GLenum, GLenum> polygon_mode = nullptr;
     GlFunction<void, GLuint, GLuint> bind_sampler = nullptr;
     GlFunction<void, GLuint, GLenum, GLenum, GLenum, GLenum> blend_function_for = nullptr;
     GlFunction<void, GLuint, GLenum, GLenum> blend_equation_for = nullptr;

@@ -51,7 +51,7 @@ void GlLayer::blit(std::span<const Box> boxes, ImVec2 pixels) const noexcept {
     constexpr std::array<GLenum, 2> BLIT_SWITCHES = {GL_SCISSOR_TEST, GL_FRAMEBUFFER_SRGB};
     const GLuint games_source = gl_.get(GL_READ_FRAMEBUFFER_BINDING);
     std::array<bool, BLIT_SWITCHES.size()> was_on{};
-    for (std::size_t index = 0; index < BLIT_SWITCHES.size(); ++index) {
+    for (std::size_t index = 0; index < (gl_.has_srgb_switch ? 2U : 1U); ++index) {
         was_on[index] = gl_.state.is_enabled(BLIT_SWITCHES[index]) != 0;
         gl_.state.disable(BLIT_SWITCHES[index]);
     }

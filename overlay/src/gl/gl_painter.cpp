@@ -10,7 +10,7 @@ Screenshot empty_screenshot(ImVec2 size) noexcept {
 /// Into memory, or with null into the bound pixel buffer. The state must be plain.
 void read_back_buffer(const Gl& gl, const Screenshot& size, void* into) noexcept {
     const GLenum before = gl.get(GL_READ_BUFFER);
-    gl.buffers.read_buffer(gl.get(GL_DRAW_BUFFER));
+    gl.buffers.read_buffer(gl.get(gl.is_es ? GL_DRAW_BUFFER0 : GL_DRAW_BUFFER));
     gl.buffers.read_pixels(0, 0, static_cast<GLsizei>(size.width),
                            static_cast<GLsizei>(size.height), GL_RGBA, GL_UNSIGNED_BYTE, into);
     gl.buffers.read_buffer(before);
@@ -24,7 +24,7 @@ Outcome GlPainter::start(Profiler* profiler) {
         return {"the driver lacks part of OpenGL 3.0"};
     }
     outcome = outcome ? triangles_.start() : outcome;
-    if (outcome && profiler != nullptr &&
+    if (outcome && profiler != nullptr && !gl_.is_es &&
         (gl_.version >= "3.3" || gl_.window.has_gl_extension("GL_ARB_timer_query"))) {
         if (const GlQueryFunctions queries{gl_.window}; queries.find.has_all) {
             timer_.emplace(gl_, queries, *profiler);
@@ -93,8 +93,12 @@ void GlPainter::continue_reading(Screenshot& screenshot, std::size_t most_bytes)
     screenshot.rgba.resize(from + bytes);
     const PlainGlState plain(gl_);
     gl_.buffers.bind(GL_PIXEL_PACK_BUFFER, pixel_buffer_);
-    gl_.buffers.get_data(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(from),
-                         static_cast<GLsizeiptr>(bytes), &screenshot.rgba[from]);
+    if (const std::uint8_t* const slice =
+            gl_.buffers.map(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(from),
+                            static_cast<GLsizeiptr>(bytes), GL_MAP_READ_BIT)) {
+        std::copy_n(slice, bytes, &screenshot.rgba[from]);
+        gl_.buffers.unmap(GL_PIXEL_PACK_BUFFER);
+    }
     if (from + bytes == full_bytes(screenshot)) {
         gl_.buffers.destroy(1, &pixel_buffer_);
     }

@@ -30,17 +30,18 @@ void GlTextures::load(Loaded& texture, const void* rgba) const noexcept {
     calls_.generate(1, &texture.name);
     const Bound bound(*this, texture.name);
     calls_.set(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    // OpenGL ES converts nothing.
+    const GLenum stored =
+        is_font ? (gl_.has_old_features ? FONT_FORMAT : GL_RGBA) : (gl_.is_es ? GL_BGRA : GL_RGBA);
     // Given BGRA, Mesa lays the layer out as a window is, and can then copy it as it stands.
-    calls_.set_image(GL_TEXTURE_2D, 0,
-                     static_cast<GLint>(is_font && gl_.has_old_features ? FONT_FORMAT : GL_RGBA),
-                     texture.width, texture.height, 0, is_font ? GL_RGBA : GL_BGRA,
-                     GL_UNSIGNED_BYTE, rgba);
+    calls_.set_image(GL_TEXTURE_2D, 0, static_cast<GLint>(stored), texture.width, texture.height, 0,
+                     is_font ? GL_RGBA : GL_BGRA, GL_UNSIGNED_BYTE, rgba);
     texture.format = get(GL_TEXTURE_INTERNAL_FORMAT);
 }
 
 bool GlTextures::is_taken(Texture texture) const noexcept {
     const Loaded& loaded = *recast<const Loaded*>(texture);
-    if (!gl_.has_old_features) {
+    if (!gl_.lets_games_pick_names()) {
         return false;
     }
     if (calls_.exists(loaded.name) == 0) {
@@ -54,7 +55,7 @@ bool GlTextures::is_taken(Texture texture) const noexcept {
 Texture GlTextures::make(const void* rgba, int width, int height) {
     const auto* const bytes = static_cast<const std::uint8_t*>(rgba);
     const std::ptrdiff_t kept_bytes =
-        gl_.has_old_features && rgba != nullptr ? std::ptrdiff_t{4} * width * height : 0;
+        gl_.lets_games_pick_names() && rgba != nullptr ? std::ptrdiff_t{4} * width * height : 0;
     textures_.push_back({.width = width, .height = height, .rgba = {bytes, bytes + kept_bytes}});
     load(textures_.back(), rgba);
     return recast<Texture>(&textures_.back());

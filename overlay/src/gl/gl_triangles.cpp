@@ -35,16 +35,20 @@ public:
         owner.draw_.active_texture(GL_TEXTURE0);
         texture_ = gl_.get(GL_TEXTURE_BINDING_2D);
         sampler_ = owner.draw_.bind_sampler != nullptr ? gl_.get(GL_SAMPLER_BINDING) : 0;
-        gl_.state.get_integers(GL_POLYGON_MODE, polygons_.data());
+        if (!gl_.is_es) {
+            gl_.state.get_integers(GL_POLYGON_MODE, polygons_.data());
+        }
         gl_.state.get_integers(GL_VIEWPORT, viewport_.data());
     }
     ~KeptState() {
         std::apply(owner_.draw_.viewport, viewport_);
-        // Only a compatibility profile has a mode for each face.
-        const bool two_modes = polygons_[1] != 0 && polygons_[1] != polygons_[0];
-        owner_.draw_.polygon_mode(GL_FRONT_AND_BACK, static_cast<GLenum>(polygons_[0]));
-        if (two_modes) {
-            owner_.draw_.polygon_mode(GL_BACK, static_cast<GLenum>(polygons_[1]));
+        if (!gl_.is_es) {
+            // Only a compatibility profile has a mode for each face.
+            const bool two_modes = polygons_[1] != 0 && polygons_[1] != polygons_[0];
+            owner_.draw_.polygon_mode(GL_FRONT_AND_BACK, static_cast<GLenum>(polygons_[0]));
+            if (two_modes) {
+                owner_.draw_.polygon_mode(GL_BACK, static_cast<GLenum>(polygons_[1]));
+            }
         }
         owner_.set_blending(blends_, blending_);
         owner_.draw_.bind_array(array_);
@@ -76,10 +80,13 @@ private:
 };
 
 Outcome GlTriangles::start() {
-    if (gl_.version >= "3.3") {
+    if (!gl_.is_es) {
+        draw_.polygon_mode = draw_.find("glPolygonMode");
+    }
+    if (gl_.is_es || gl_.version >= "3.3") {
         draw_.bind_sampler = draw_.find("glBindSampler");
     }
-    if (gl_.version >= "4") {
+    if (gl_.is_es || gl_.version >= "4") {
         draw_.blend_function_for = draw_.find("glBlendFuncSeparatei");
         draw_.blend_equation_for = draw_.find("glBlendEquationSeparatei");
     }
@@ -90,7 +97,10 @@ Outcome GlTriangles::start() {
     for (const auto& [kind, body] :
          {std::pair<GLenum, const char*>(GL_VERTEX_SHADER, VERTEX_SHADER),
           {GL_FRAGMENT_SHADER, FRAGMENT_SHADER}}) {
-        const std::array source = {gl_.version >= "3.2" ? "#version 150" : "#version 130", body};
+        const std::array source = {gl_.is_es ? "#version 300 es\nprecision highp float;"
+                                   : gl_.version >= "3.2" ? "#version 150"
+                                                          : "#version 130",
+                                   body};
         const GLuint shader = shaders_.create(kind);
         shaders_.set_source(shader, 2, source.data(), nullptr);
         shaders_.compile(shader);
@@ -142,11 +152,14 @@ void GlTriangles::set_blending(bool on, const Blending& how) const noexcept {
 
 void GlTriangles::set_up(ImVec2 pixels, float up, bool blends) const noexcept {
     // A game may have flipped clip space with glClipControl, which does not flip the target.
-    up *= gl_.version >= "4.5" && gl_.get(GL_CLIP_ORIGIN) != GL_LOWER_LEFT ? -1.0F : 1.0F;
+    up *= !gl_.is_es && gl_.version >= "4.5" && gl_.get(GL_CLIP_ORIGIN) != GL_LOWER_LEFT ? -1.0F
+                                                                                         : 1.0F;
     shaders_.use_program(program_);
     shaders_.set_uniform(transform_, 2 / pixels.x, -2 * up / pixels.y, -1, up);
     draw_.viewport(0, 0, static_cast<GLsizei>(pixels.x), static_cast<GLsizei>(pixels.y));
-    draw_.polygon_mode(GL_FRONT_AND_BACK, GL_FILL);
+    if (!gl_.is_es) {
+        draw_.polygon_mode(GL_FRONT_AND_BACK, GL_FILL);
+    }
     set_blending(blends, {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA,
                           GL_FUNC_ADD, GL_FUNC_ADD});
     if (draw_.bind_sampler != nullptr) {

@@ -23,7 +23,7 @@ struct InputEvent {
     std::uint16_t modifiers = 0;
     ImVec2 position{}; ///< in the window's units
     float wheel = 0;
-    std::array<char, 32> text{}; ///< UTF-8, null-terminated
+    std::array<char, 128> text{}; ///< UTF-8, null-terminated
 };
 
 } // namespace perfring::detail

@@ -112,7 +112,7 @@ bool OverlayState::respond(const Controls::Response& response) noexcept {
         say_whether_on();
     } else if (!profiler_.debug_tools()) {
         say_whether_on();
-    } else if (action == Action::pad_hud) {
+    } else if (action == Action::pad_hud || !has_pointer_and_text) {
         // The panel needs a mouse.
         set_mode(mode_ == OverlayMode::off ? OverlayMode::hud : OverlayMode::off);
     } else {
@@ -190,8 +190,8 @@ void OverlayState::save() noexcept {
         const Outcome started = saver->save({}, frozen ? full_ : nullptr);
         if (started) {
             saves_.is_of_frozen_view = frozen;
-            saves_.offers_note = true;
-            controls.takes_note_key.store(true);
+            saves_.offers_note = has_pointer_and_text;
+            controls.takes_note_key.store(has_pointer_and_text);
         }
         notice_.say(started ? "Saving a report…" : Line("Not saved: ", started.error).view(),
                     READING_SECONDS);

@@ -57,6 +57,8 @@ public:
     /// Sends a diagnostic to the Profiler's sink. The caller must see that it is sent only once.
     void report(std::string_view id, std::string_view text) const noexcept;
 
+    /// False where events cannot be kept from the game. There is then no panel, and no note.
+    bool has_pointer_and_text = true;
     Controls controls;  ///< for the thread that has the events
     Saver* const saver; ///< null for a Profiler that records nothing
 

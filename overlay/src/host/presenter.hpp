@@ -8,7 +8,11 @@ class HostWindow;
 
 /// What a game presents its frames with. A window can have both an OpenGL context and the window
 /// library's renderer, and the overlay is only seen if it draws with the one that presents.
-enum class Presenter : std::uint8_t { opengl, renderer };
+enum class Presenter : std::uint8_t {
+    opengl,
+    renderer,
+    surface, ///< pixels in memory; it is never guessed
+};
 
 /// Works out a game's Presenter from whose context is current, since the library does not say.
 class PresenterGuess {

@@ -7,7 +7,7 @@
 
 #include <optional>
 
-namespace perfring::detail {
+namespace perfring::detail::sdl {
 
 /// For its scope, resets the scale, logical size, viewport and clip of the current render target.
 ///
@@ -102,4 +102,4 @@ private:
     std::optional<PlainView> window_view_;
 };
 
-} // namespace perfring::detail
+} // namespace perfring::detail::sdl

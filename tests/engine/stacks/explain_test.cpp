@@ -201,8 +201,8 @@ TEST_CASE("a mechanism outranks its side effects") {
 }
 
 TEST_CASE("Windows's calls and drivers have their mechanisms") {
-    CHECK(mechanism_of({in_game("RtlEnterCriticalSection"),
-                        in_call("NtWaitForAlertByThreadId")}) == Mechanism::lock);
+    CHECK(mechanism_of({in_game("RtlEnterCriticalSection"), in_call("NtWaitForAlertByThreadId")}) ==
+          Mechanism::lock);
     CHECK(mechanism_of({in_call("NtWaitForSingleObject")}) == Mechanism::join);
     CHECK(mechanism_of({in_game("SDL_Delay"), in_call("NtWaitForSingleObject")}) ==
           Mechanism::sleep);

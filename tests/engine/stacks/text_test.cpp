@@ -1,3 +1,4 @@
+#include "os/code_kind.hpp"
 #include "stacks/linux/proc_text.hpp"
 #include "stacks/names.hpp"
 #include "support/rig.hpp"
@@ -33,6 +34,15 @@ TEST_CASE("a function is called what a person would call it") {
              {"", ""}}) {
         CHECK(short_function_name(demangled) == name);
     }
+}
+
+TEST_CASE("the system's libraries are no game's, in Steam's container or on Nix") {
+    using enum perfring::detail::os::CodeKind;
+    using perfring::detail::os::code_kind_of;
+    CHECK(code_kind_of("/run/host/usr/lib64/libxcb.so.1") == library);
+    CHECK(code_kind_of("/nix/store/1a2b-zstd-1.5.6/lib/libzstd.so.1") == library);
+    CHECK(code_kind_of("/nix/store/1a2b-mesa-24.2/lib/dri/iris_dri.so") == driver);
+    CHECK(code_kind_of("/nix/store/1a2b-game-1.0/share/game/ai.so") == game);
 }
 
 TEST_CASE("a thread's files say what it is blocked in") {

@@ -2,8 +2,7 @@
 #include <perfring/sdl.hpp>
 
 #include "heap/counted_malloc.hpp"
-
-#include <SDL.h>
+#include "sdl/version.hpp"
 
 namespace perfring {
 
@@ -19,11 +18,12 @@ Outcome count_sdl_allocations() {
         return {};
     }
     // What it holds may come from an allocator of its own, which free() would not take.
-    if (SDL_GetNumAllocations() > 0) {
+    if (detail::sdl::holds_memory()) {
         return {"SDL already holds memory; call count_sdl_allocations before SDL_Init"};
     }
-    if (SDL_SetMemoryFunctions(detail::counted_malloc, detail::counted_calloc,
-                               detail::counted_realloc, detail::counted_free) != 0) {
+    if (!detail::sdl::succeeded(
+            SDL_SetMemoryFunctions(detail::counted_malloc, detail::counted_calloc,
+                                   detail::counted_realloc, detail::counted_free))) {
         return {SDL_GetError()};
     }
     return {};

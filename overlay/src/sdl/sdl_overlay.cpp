@@ -1,8 +1,8 @@
 // An SdlOverlay that found no memory has no state, and each function then does nothing.
 #include "host/window_overlay.hpp"
 #include "os/own_allocations.hpp"
-#include "sdl2/extensions.hpp"
-#include "sdl2/sdl_window.hpp"
+#include "sdl/extensions.hpp"
+#include "sdl/sdl_window.hpp"
 
 namespace perfring {
 
@@ -19,6 +19,11 @@ void detail::set_presenter(SdlOverlay& overlay, Presenter presenter) noexcept {
     if (SdlState* const state = state_of(overlay)) {
         state->host.known_presenter = presenter;
     }
+}
+
+detail::WindowSurface* detail::window_surface_of(SdlOverlay& overlay) noexcept {
+    SdlState* const state = state_of(overlay);
+    return state != nullptr ? &state->window.surface : nullptr;
 }
 
 void detail::set_clock(SdlOverlay& overlay, std::function<std::uint64_t()> now_ns) noexcept {
@@ -45,8 +50,7 @@ SdlOverlay::~SdlOverlay() {
 
 bool SdlOverlay::handle(const SDL_Event& event) {
     const detail::OwnAllocations own;
-    if (state_ != nullptr && event.type == SDL_WINDOWEVENT &&
-        event.window.event == SDL_WINDOWEVENT_MOVED) {
+    if (state_ != nullptr && detail::sdl::is_move(event)) {
         state_->host.note_move();
     }
     bool is_taken = false;

@@ -1,13 +1,11 @@
-#include "sdl2/sdl_window.hpp"
+#include "sdl2/calls.hpp"
 
-#include "gl/gl_painter.hpp"
+namespace perfring::detail::sdl {
 
-namespace perfring::detail {
-
-InputEvent SdlWindow::translate(const SDL_Event& event) const {
+InputEvent translate(const SDL_Event& event, std::uint32_t window_id) {
     using enum InputEvent::Kind;
     // Every event that has a window has its id in the same place.
-    const auto is_ours = [&] { return event.window.windowID == id_; };
+    const auto is_ours = [&] { return event.window.windowID == window_id; };
     const auto real = [](std::int32_t value) { return static_cast<float>(value); };
     switch (event.type) {
     case SDL_MOUSEMOTION:
@@ -30,8 +28,11 @@ InputEvent SdlWindow::translate(const SDL_Event& event) const {
                 .key = event.key.keysym.sym,
                 .scancode = static_cast<std::uint16_t>(event.key.keysym.scancode),
                 .modifiers = event.key.keysym.mod};
-    case SDL_TEXTINPUT:
-        return {.kind = text, .is_for_window = is_ours(), .text = std::to_array(event.text.text)};
+    case SDL_TEXTINPUT: {
+        InputEvent typed{text, is_ours()};
+        std::ranges::copy(event.text.text, typed.text.begin());
+        return typed;
+    }
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
         return {.kind = pad_button,
@@ -43,53 +44,45 @@ InputEvent SdlWindow::translate(const SDL_Event& event) const {
     }
 }
 
-unsigned SdlWindow::refresh_hertz() const noexcept {
-    const int display = SDL_GetWindowDisplayIndex(window_);
+unsigned refresh_hertz(SDL_Window* window) noexcept {
+    const int display = SDL_GetWindowDisplayIndex(window);
     SDL_DisplayMode mode{};
     const bool is_known = display >= 0 && SDL_GetCurrentDisplayMode(display, &mode) == 0;
     return is_known && mode.refresh_rate > 0 ? static_cast<unsigned>(mode.refresh_rate) : 0;
 }
 
-ImVec2 SdlWindow::pointer() const noexcept {
+ImVec2 pointer() noexcept {
     SDL_Point at{};
     SDL_GetMouseState(&at.x, &at.y);
     return {static_cast<float>(at.x), static_cast<float>(at.y)};
 }
 
-bool SdlWindow::scales_motion() const noexcept {
-    SDL_Point logical_size{};
-    if (SDL_Renderer* const scaler = SDL_GetRenderer(window_)) {
-        SDL_RenderGetLogicalSize(scaler, &logical_size.x, &logical_size.y);
-    }
-    return logical_size.x != 0;
-}
-
-void SdlWindow::suspend(MouseModes& modes) noexcept {
+void suspend(SDL_Window* window, MouseModes& modes) noexcept {
     if (SDL_GetRelativeMouseMode() == SDL_TRUE) {
         modes.relative = true;
         SDL_SetRelativeMouseMode(SDL_FALSE);
     }
-    if ((SDL_GetWindowFlags(window_) & SDL_WINDOW_INPUT_GRABBED) != 0) {
+    if ((SDL_GetWindowFlags(window) & SDL_WINDOW_INPUT_GRABBED) != 0) {
         modes.grabbed = true;
-        SDL_SetWindowGrab(window_, SDL_FALSE);
+        SDL_SetWindowGrab(window, SDL_FALSE);
     }
     modes.hidden |= SDL_ShowCursor(SDL_QUERY) == SDL_DISABLE;
     SDL_ShowCursor(SDL_ENABLE);
 }
 
-void SdlWindow::restore(const MouseModes& modes) noexcept {
+void restore(SDL_Window* window, const MouseModes& modes) noexcept {
     if (modes.hidden) {
         SDL_ShowCursor(SDL_DISABLE);
     }
     if (modes.grabbed) {
-        SDL_SetWindowGrab(window_, SDL_TRUE);
+        SDL_SetWindowGrab(window, SDL_TRUE);
     }
     if (modes.relative) {
         SDL_SetRelativeMouseMode(SDL_TRUE);
     }
 }
 
-bool SdlWindow::set_text_input(bool on) noexcept {
+bool set_text_input(SDL_Window*, bool on) noexcept {
     if (on && SDL_IsTextInputActive() == SDL_TRUE) {
         return false;
     }
@@ -97,28 +90,33 @@ bool SdlWindow::set_text_input(bool on) noexcept {
     return true;
 }
 
-CurrentGl SdlWindow::current_gl() const noexcept {
-    SDL_GLContext context = SDL_GL_GetCurrentContext();
-    SDL_Window* const window = context != nullptr ? SDL_GL_GetCurrentWindow() : nullptr;
-    return {context, window, context != nullptr && window == window_};
+std::string_view name_of(SDL_Renderer* renderer) noexcept {
+    SDL_RendererInfo info{};
+    return SDL_GetRendererInfo(renderer, &info) == 0 ? info.name : "";
 }
 
-Outcome SdlWindow::make_painter(Presenter presenter, Profiler& profiler,
-                                std::unique_ptr<Painter>& painter) {
-    if (window_ == nullptr) {
-        return {"it was given no window"};
-    }
-    if (presenter == Presenter::renderer) {
-        painter = std::make_unique<RendererPainter>(window_, *this);
-        return painter->is_usable() ? Outcome{} : Outcome{SDL_GetError()};
-    }
-    auto gl = std::make_unique<GlPainter>(*this);
-    if (const Outcome started = gl->start(&profiler); !started) {
-        return {(renderer() == nullptr ? "the window has no SDL_Renderer, and " : "") +
-                started.error};
-    }
-    painter = std::move(gl);
-    return {};
+bool has_logical_size(SDL_Renderer* renderer) noexcept {
+    SDL_Point size{};
+    SDL_RenderGetLogicalSize(renderer, &size.x, &size.y);
+    return size.x != 0;
 }
 
-} // namespace perfring::detail
+int width_of(SDL_Texture* texture) noexcept {
+    int width = 0;
+    SDL_QueryTexture(texture, nullptr, nullptr, &width, nullptr);
+    return width;
+}
+
+void Triangles::draw(SDL_Renderer* renderer, SDL_Texture* texture, const SDL_Rect& clip,
+                     std::span<const ImDrawVert> vertices,
+                     std::span<const ImDrawIdx> indices) noexcept {
+    SDL_RenderSetClipRect(renderer, &clip);
+    const ImDrawVert& first = vertices[0];
+    constexpr int STRIDE = sizeof(ImDrawVert);
+    SDL_RenderGeometryRaw(renderer, texture, &first.pos.x, STRIDE,
+                          reinterpret_cast<const SDL_Color*>(&first.col), STRIDE, &first.uv.x,
+                          STRIDE, static_cast<int>(vertices.size()), indices.data(),
+                          static_cast<int>(indices.size()), sizeof(ImDrawIdx));
+}
+
+} // namespace perfring::detail::sdl

@@ -16,13 +16,9 @@ namespace perfring::attach {
 namespace {
 
 constexpr unsigned MOST_RUNS = 1000;
-/// The oldest SDL 2.0 that has what each painter calls.
-constexpr unsigned OPENGL_PATCH = 4;
-constexpr unsigned RENDERER_PATCH = 18;
 
-/// Never destroyed: the game's other threads go on calling SDL while it exits.
+/// Never destroyed: the game's other threads go on calling it while it exits.
 constinit Attachment* attachment = nullptr;
-constinit bool can_draw_with_renderers = false;
 
 bool has_own_profiler() {
     for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
@@ -70,34 +66,10 @@ void guarded(Call call, Hook hook) {
     }
 }
 
-SDL_Window* window_of(void* renderer) noexcept {
-    // Older versions lack SDL_RenderGetWindow. SDL numbers its windows in order, so try each id.
-    static constinit thread_local std::uint32_t last_id = 0;
-    constexpr std::uint32_t MOST_WINDOWS = 1024;
-    for (std::uint32_t step = 0; step < MOST_WINDOWS; ++step) {
-        const std::uint32_t id = (last_id + step) % MOST_WINDOWS;
-        if (SDL_Window* const window = SDL_GetWindowFromID(id);
-            window != nullptr && SDL_GetRenderer(window) == renderer) {
-            last_id = id;
-            return window;
-        }
-    }
-    return nullptr;
-}
-
-void present(void* window, void* renderer, Call call) {
-    SDL_Window* const shown =
-        renderer != nullptr ? window_of(renderer) : static_cast<SDL_Window*>(window);
-    const bool can_draw =
-        can_draw_with_renderers || (shown != nullptr && SDL_GetRenderer(shown) == nullptr);
-    const auto presenter =
-        renderer != nullptr ? detail::Presenter::renderer : detail::Presenter::opengl;
-    guarded(call,
-            [&](Call once) { attachment->present(can_draw ? shown : nullptr, presenter, once); });
-}
-
-constexpr Hooks HOOKS = {
-    present,
+const Hooks HOOKS = {
+    [](Present& frame, Call call) {
+        guarded(call, [&](Call once) { attachment->present(frame, once); });
+    },
     [](std::uint32_t ms, Call call) { attachment->delay(ms, call); },
     [](int timeout_ms, Call call) { attachment->wait_for_event(timeout_ms, call); },
     [](const SDL_Event* event) {
@@ -106,38 +78,32 @@ constexpr Hooks HOOKS = {
                is_taken;
     },
     [] { attachment->note_poll(); },
-    [] { attachment->before_quit(); }};
+    [] { attachment->before_quit(); },
+    [](VulkanCall kind, Call call) { attachment->vulkan(kind, call); },
+    sdl_event_bytes()};
 
-const Hooks* start(void* get_ticks, bool uses_renderer) {
-    SDL_version version{};
-    SDL_GetVersion(&version);
-    if (get_ticks != reinterpret_cast<void*>(&SDL_GetTicks)) {
-        refuse("its SDL2 is built into it or renamed, and the overlay needs libSDL2-2.0.so.0");
-    } else if (version.minor == 0 &&
-               version.patch < (uses_renderer ? RENDERER_PATCH : OPENGL_PATCH)) {
-        refuse(detail::Line("the game has SDL 2.0.", version.patch, ", and this needs 2.0.",
-                            uses_renderer ? RENDERER_PATCH : OPENGL_PATCH)
-                   .c_str());
-    } else if (has_own_profiler()) {
+const Hooks* start(Way way, FindFunction find) {
+    if (has_own_profiler()) {
         refuse("the game has perfring built in");
-    } else {
-        attachment = new Attachment(
-            {.budget_ms =
-                 detail::parse_budget_ms(detail::os::environment(BUDGET_VARIABLE)).value_or(0),
-             .trace_path = claim_trace()});
-        can_draw_with_renderers = version.minor != 0 || version.patch >= RENDERER_PATCH;
-        return &HOOKS;
+        return nullptr;
     }
-    return nullptr;
+    if (is_sdl(way) && !sdl_fits(way, find)) {
+        return nullptr;
+    }
+    attachment = new Attachment(
+        {.budget_ms = detail::parse_budget_ms(detail::os::environment(BUDGET_VARIABLE)).value_or(0),
+         .trace_path = claim_trace()},
+        find);
+    return &HOOKS;
 }
 
 } // namespace
 } // namespace perfring::attach
 
 extern "C" [[gnu::visibility("default")]] const perfring::attach::Hooks*
-perfring_attach_start(void* get_ticks, bool uses_renderer) noexcept {
+perfring_attach_start(perfring::attach::Way way, perfring::attach::FindFunction find) noexcept {
     try {
-        return perfring::attach::start(get_ticks, uses_renderer);
+        return perfring::attach::start(way, find);
     } catch (const std::exception& failure) {
         perfring::attach::refuse(failure.what());
         return nullptr;

@@ -1,7 +1,6 @@
-#include "sdl2/renderer_painter.hpp"
+#include "sdl/renderer_painter.hpp"
 
 #include "gl/gl.hpp"
-#include "sdl2/whole_window.hpp"
 
 #include <bit>
 
@@ -23,10 +22,9 @@ void destroy(SDL_Texture* texture) noexcept {
 
 RendererPainter::RendererPainter(SDL_Window* window, const HostWindow& host) noexcept
     : window_(window) {
-    SDL_SetTextureUserData(marker_, this);
-    SDL_GetRendererInfo(renderer_, &info_);
+    sdl::mark(renderer_, marker_, this);
     // Making the marker has made the renderer's context current, if it has one.
-    if (info_.name != nullptr && std::string_view(info_.name).starts_with("opengl")) {
+    if (backend_.starts_with("opengl")) {
         const Gl gl(host);
         gl_finish_ = gl.is_software ? gl.state.finish : nullptr;
         gpu_ << gl.text(GL_RENDERER);
@@ -35,42 +33,40 @@ RendererPainter::RendererPainter(SDL_Window* window, const HostWindow& host) noe
 }
 
 RendererPainter::~RendererPainter() {
-    SDL_DelEventWatch(watch_for_reset, this);
+    sdl::remove_watch(watch_for_reset, this);
     if (is_usable()) {
         destroy(layer_);
         destroy(marker_);
     }
 }
 
-int RendererPainter::watch_for_reset(void* painter, SDL_Event* event) noexcept {
-    if (event->type == SDL_RENDER_TARGETS_RESET || event->type == SDL_RENDER_DEVICE_RESET) {
+sdl::WatchResult RendererPainter::watch_for_reset(void* painter, SDL_Event* event) noexcept {
+    if (sdl::is_render_reset(*event)) {
         static_cast<RendererPainter*>(painter)->has_lost_layer_ = true;
     }
-    return 0;
+    return {};
 }
 
 bool RendererPainter::is_usable() const noexcept {
     return SDL_GetWindowFromID(window_id_) == window_ && SDL_GetRenderer(window_) == renderer_ &&
-           SDL_GetTextureUserData(marker_) == this;
+           sdl::mark_of(renderer_, marker_) == this;
 }
 
 ImVec2 RendererPainter::pixels() const noexcept {
     if (SDL_GetRenderTarget(renderer_) == nullptr) {
-        return size_from(SDL_GetRendererOutputSize, renderer_);
+        return size_from(sdl::get_output_size, renderer_);
     }
-    const WholeWindow whole(renderer_);
-    return size_from(SDL_GetRendererOutputSize, renderer_);
+    const sdl::WholeWindow whole(renderer_);
+    return size_from(sdl::get_output_size, renderer_);
 }
 
 std::string RendererPainter::name() const {
     // SDL has no call that names the GPU, so it is known only where the renderer uses OpenGL.
-    const std::string backend =
-        std::string("SDL_Renderer: ") + (info_.name != nullptr ? info_.name : "");
-    return gpu_.view().empty() ? backend : gpu_.c_str();
+    return gpu_.view().empty() ? "SDL_Renderer: " + std::string(backend_) : gpu_.c_str();
 }
 
 void RendererPainter::finish() noexcept {
-    SDL_RenderFlush(renderer_);
+    sdl::flush(renderer_);
     if (gl_finish_ != nullptr && SDL_GL_GetCurrentContext() != nullptr) {
         gl_finish_();
     }
@@ -82,15 +78,14 @@ Texture RendererPainter::replace_texture(Texture old, const void* rgba, int widt
     if (texture != nullptr) {
         SDL_UpdateTexture(texture, nullptr, rgba, 4 * width);
         SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_BLEND);
-        SDL_SetTextureScaleMode(texture, SDL_ScaleModeLinear);
+        SDL_SetTextureScaleMode(texture, sdl::SMOOTH);
     }
     return recast<Texture>(texture);
 }
 
 void RendererPainter::update_texture(Texture texture, const void* rgba, int first_row, int rows) {
-    SDL_Rect place{0, first_row, 0, rows};
-    if (texture != 0 &&
-        SDL_QueryTexture(recast<SDL_Texture*>(texture), nullptr, nullptr, &place.w, nullptr) == 0) {
+    if (texture != 0) {
+        const SDL_Rect place{0, first_row, sdl::width_of(recast<SDL_Texture*>(texture)), rows};
         SDL_UpdateTexture(recast<SDL_Texture*>(texture), &place,
                           static_cast<const std::uint8_t*>(rgba) +
                               std::ptrdiff_t{4} * place.w * first_row,
@@ -103,13 +98,13 @@ bool RendererPainter::keep_layer(ImVec2 pixels) {
         layer_size_ = layer_size_for(pixels, layer_size_);
         destroy(layer_);
         layer_ = SDL_CreateTexture(
-            renderer_, SDL_PIXELFORMAT_RGB888,
+            renderer_, sdl::OPAQUE_PIXELS,
             draws_on_the_cpu() ? SDL_TEXTUREACCESS_STATIC : SDL_TEXTUREACCESS_TARGET,
             static_cast<int>(layer_size_.x), static_cast<int>(layer_size_.y));
         has_lost_layer_ = true;
         if (layer_ != nullptr) {
             SDL_SetTextureBlendMode(layer_, SDL_BLENDMODE_NONE);
-            SDL_SetTextureScaleMode(layer_, SDL_ScaleModeNearest);
+            SDL_SetTextureScaleMode(layer_, sdl::SHARP);
         }
     }
     // A renderer that cannot draw on a texture has the window painted in every frame instead.
@@ -124,7 +119,7 @@ void RendererPainter::load_layer(const Box& box, const std::uint32_t* argb) {
 
 void RendererPainter::paint_layer(const ImDrawData& data, std::span<const Box> boxes,
                                   const Box& rows) {
-    const WholeWindow whole(renderer_);
+    const sdl::WholeWindow whole(renderer_);
     if (boxes.empty() && layer_ == nullptr) {
         return;
     }
@@ -133,9 +128,8 @@ void RendererPainter::paint_layer(const ImDrawData& data, std::span<const Box> b
     SDL_SetRenderDrawColor(renderer_, SURFACE >> 16U & 0xFFU, SURFACE >> 8U & 0xFFU,
                            SURFACE & 0xFFU, 0xFF);
     for (const Box& box : boxes) {
-        if (const SDL_Rect place = rect_of(overlap(box, rows));
-            SDL_RectEmpty(&place) == SDL_FALSE) {
-            SDL_RenderFillRect(renderer_, &place);
+        if (const SDL_Rect place = rect_of(overlap(box, rows)); place.w > 0 && place.h > 0) {
+            sdl::fill(renderer_, place);
         }
     }
     draw_triangles(data);
@@ -143,42 +137,36 @@ void RendererPainter::paint_layer(const ImDrawData& data, std::span<const Box> b
 }
 
 void RendererPainter::show_layer(std::span<const Box> boxes, ImVec2) {
-    const WholeWindow whole(renderer_);
+    const sdl::WholeWindow whole(renderer_);
     for (const Box& box : layer_ != nullptr ? boxes : std::span<const Box>()) {
-        const SDL_Rect place = rect_of(box);
-        SDL_RenderCopy(renderer_, layer_, &place, &place);
+        sdl::copy(renderer_, layer_, rect_of(box));
     }
 }
 
-void RendererPainter::draw_triangles(const ImDrawData& data) const noexcept {
+void RendererPainter::draw_triangles(const ImDrawData& data) {
     for (const ImDrawList* const list : lists_of(data)) {
         for (const ImDrawCmd& command : list->CmdBuffer) {
             const SDL_Rect clip = rect_of(clip_of(command));
-            if (command.ElemCount == 0 || SDL_RectEmpty(&clip) == SDL_TRUE) {
+            if (command.ElemCount == 0 || clip.w == 0 || clip.h == 0) {
                 continue;
             }
-            SDL_RenderSetClipRect(renderer_, &clip);
             // SDL checks every vertex that it is given, so it gets no more than the command uses.
             const std::span<const ImDrawIdx> indices(list->IdxBuffer.Data + command.IdxOffset,
                                                      command.ElemCount);
-            const ImDrawVert& first = list->VtxBuffer.Data[command.VtxOffset];
-            constexpr int STRIDE = sizeof(ImDrawVert);
-            SDL_RenderGeometryRaw(
-                renderer_, recast<SDL_Texture*>(texture_of(command)), &first.pos.x, STRIDE,
-                reinterpret_cast<const SDL_Color*>(&first.col), STRIDE, &first.uv.x, STRIDE,
-                static_cast<int>(std::ranges::max(indices)) + 1, indices.data(),
-                static_cast<int>(indices.size()), sizeof(ImDrawIdx));
+            triangles_.draw(renderer_, recast<SDL_Texture*>(texture_of(command)), clip,
+                            {list->VtxBuffer.Data + command.VtxOffset,
+                             std::size_t{std::ranges::max(indices)} + 1},
+                            indices);
         }
     }
 }
 
 Screenshot RendererPainter::read_window() {
-    const WholeWindow whole(renderer_);
+    const sdl::WholeWindow whole(renderer_);
     const ImVec2 size = pixels();
     Screenshot screenshot{static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y)};
     screenshot.rgba.resize(full_bytes(screenshot));
-    if (SDL_RenderReadPixels(renderer_, nullptr, SDL_PIXELFORMAT_RGBA32, screenshot.rgba.data(),
-                             4 * static_cast<int>(size.x)) != 0) {
+    if (!sdl::read_pixels(renderer_, screenshot.rgba.data(), static_cast<int>(size.x))) {
         return {};
     }
     return screenshot;

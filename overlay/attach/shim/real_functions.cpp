@@ -1,4 +1,4 @@
-#include "real_sdl.hpp"
+#include "real_functions.hpp"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -12,7 +12,7 @@ namespace {
 
 void* find_in(const char* module, const char* name) noexcept {
     void* const handle = dlopen(module, RTLD_LAZY | RTLD_NOLOAD);
-    void* const function = handle != nullptr ? dlsym(handle, name) : nullptr;
+    void* const function = handle != nullptr ? real_dlsym()(handle, name) : nullptr;
     // A module that has the function is kept open, so that it cannot be unloaded under the shim.
     if (handle != nullptr && function == nullptr) {
         dlclose(handle);
@@ -37,19 +37,31 @@ int copy_name(dl_phdr_info* module, std::size_t, void* user) noexcept {
 
 } // namespace
 
-void* find_global(const char* name) noexcept {
-    void* const function = dlsym(RTLD_NEXT, name);
-    // The game must not take a failure here for one of its own.
+Dlsym real_dlsym() noexcept {
+    // A sanitizer calls it before any constructor has run.
+    static constinit std::atomic<void*> function = nullptr;
+    if (function.load() == nullptr) {
+        function.store(dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5"));
+    }
+    return reinterpret_cast<Dlsym>(function.load());
+}
+
+const char* shim_path() noexcept {
+    Dl_info shim{};
+    dladdr(reinterpret_cast<void*>(&shim_path), &shim);
+    return shim.dli_fname;
+}
+
+void* find_own(const char* name) noexcept {
+    void* const function = find_in(shim_path(), name);
     dlerror();
     return function;
 }
 
 void* find_real(const char* name) noexcept {
-    void* function = find_global(name);
-    Dl_info shim{};
-    dladdr(reinterpret_cast<void*>(&find_real), &shim);
-    // An SDL that came in with a plug-in, or inside one, is not among the global symbols. What lies
-    // before the shim may be another hook.
+    void* function = real_dlsym()(RTLD_NEXT, name);
+    // A library that came in with a plug-in, or inside one, is not among the global symbols. What
+    // lies before the shim may be another hook.
     bool is_past_shim = false;
     for (std::size_t index = 0; function == nullptr; ++index) {
         ModuleName module{index};
@@ -57,8 +69,9 @@ void* find_real(const char* name) noexcept {
             break;
         }
         function = is_past_shim ? find_in(module.text.data(), name) : nullptr;
-        is_past_shim |= std::strcmp(module.text.data(), shim.dli_fname) == 0;
+        is_past_shim |= std::strcmp(module.text.data(), shim_path()) == 0;
     }
+    // The game must not take a failure here for one of its own.
     dlerror();
     return function;
 }

@@ -2,20 +2,11 @@
 
 #include "base/text.hpp"
 #include "gl/gl_functions.hpp"
-
-#include <SDL.h>
+#include "sdl/version.hpp"
 
 #include <atomic>
 
 namespace perfring::detail {
-
-/// The size that one of SDL's functions gives for a window or a renderer. Never 0.
-template <class Thing, class Get>
-ImVec2 size_from(Get get, Thing* thing) noexcept {
-    SDL_Point size{};
-    get(thing, &size.x, &size.y);
-    return {static_cast<float>(std::max(size.x, 1)), static_cast<float>(std::max(size.y, 1))};
-}
 
 inline SDL_Texture* make_texture(SDL_Renderer* renderer, int width, int height) noexcept {
     return SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, width,
@@ -33,7 +24,7 @@ public:
     [[nodiscard]] ImVec2 pixels() const noexcept override;
     [[nodiscard]] std::string name() const override;
     [[nodiscard]] bool draws_on_the_cpu() const noexcept override {
-        return (info_.flags & SDL_RENDERER_SOFTWARE) != 0 || gl_finish_ != nullptr;
+        return backend_ == "software" || gl_finish_ != nullptr;
     }
     /// SDL queues the game's commands, and runs them when the render target changes.
     [[nodiscard]] bool has_games_work(bool shows) noexcept override { return shows; }
@@ -48,14 +39,15 @@ public:
 
 private:
     /// Direct3D empties a target texture when its device is lost.
-    static int SDLCALL watch_for_reset(void* painter, SDL_Event* event) noexcept;
-    void draw_triangles(const ImDrawData& data) const noexcept;
+    static sdl::WatchResult SDLCALL watch_for_reset(void* painter, SDL_Event* event) noexcept;
+    void draw_triangles(const ImDrawData& data);
 
     SDL_Window* window_;
     std::uint32_t window_id_ = SDL_GetWindowID(window_);
     SDL_Renderer* renderer_ = SDL_GetRenderer(window_);
-    SDL_RendererInfo info_{};
-    /// It is destroyed with the renderer, and so gives away a new renderer at the same address.
+    std::string_view backend_ = sdl::name_of(renderer_);
+    sdl::Triangles triangles_;
+    /// For sdl::mark().
     SDL_Texture* marker_ = make_texture(renderer_, 1, 1);
     GlFunction<void> gl_finish_ = nullptr; // if it draws with OpenGL, and that is in software
     TextBuffer<256> gpu_;                  // as OpenGL names it, if it draws with OpenGL

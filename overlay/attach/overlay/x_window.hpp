@@ -1,0 +1,40 @@
+#pragma once
+
+#include "host/input_event.hpp"
+
+#include <xcb/xcb.h>
+
+#include <functional>
+#include <memory>
+
+namespace perfring::attach {
+
+/// Watches one of the game's X windows through a connection of its own. So the game's connection
+/// and its events are untouched, and an error here cannot end it. Only the constructor waits.
+class XWindow {
+public:
+    /// If there is no such window, as on Wayland, is_known() is false.
+    explicit XWindow(std::uint32_t id);
+
+    /// Catches up with what has happened. The game gets the same keys.
+    void update(const std::function<void(const detail::InputEvent&)>& take_key);
+
+    [[nodiscard]] bool is_known() const noexcept { return connection_ != nullptr; }
+
+    ImVec2 pixels{1, 1};
+    bool is_destroyed = false;
+    bool is_unmapped = false;
+    bool is_covered = false;
+
+private:
+    void listen();
+    void read_keyboard();
+    [[nodiscard]] detail::InputEvent translate(const xcb_key_press_event_t& key, bool down);
+
+    std::uint32_t id_;
+    std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection_;
+    std::array<std::int32_t, 256> keys_{}; // by X's key code
+    std::uint32_t released_at_ms_ = 0;
+};
+
+} // namespace perfring::attach
