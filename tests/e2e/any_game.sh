@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # any_game.sh PERFRING-ATTACH STALLER PICTURE OVERLAY FUNCTION GAME...
 # The game calls FUNCTION once a frame. OVERLAY is what it should get: panel, hud or none.
-# With HIDE set, its window is also hidden for a while.
+# With HIDE set, its window is also hidden for a while. EARLY_PRESENTS come before its first frame.
 source "$(dirname "$0")/screen.sh"
 attach=$1 staller=$2 picture=$3 overlay=$4
 export PATH=$PATH:/usr/games HOME=$PWD SDL_AUDIODRIVER=dummy STALL_IN=$5
@@ -65,7 +65,7 @@ if [ -n "${HIDE:-}" ]; then
     ! grep -E '"text":"Frame [0-9]+ took 3[0-2][0-9]\.' run.jsonl || fail "a throttled frame is a hitch"
 else
     # The first present starts the first frame.
-    (($(frames) == presents - 1)) || fail "$(frames) frames, between $presents presents"
+    (($(frames) == presents + ${EARLY_PRESENTS:-0} - 1)) || fail "$(frames) frames, between $presents presents"
 fi
 grep -qE '"cause":"blocked",.*usleep ← injected_stall \(staller.cpp:' run.jsonl || fail "the stall's verdict"
 grep -q '^perfring-attach: .*Stutter' errors.txt || fail "the summary"

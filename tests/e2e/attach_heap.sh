@@ -27,4 +27,4 @@ grep -q '"function":"hoard_a_record","file":"plain_game.cpp","line":' heap.txt |
 
 expect 7 errors 'of 39 over budget' --heap -- "$demo" poll fork
 expect 0 errors 'not attached: the game has perfring built in' --heap -- "$4" --frames 3 --workload small
-expect 3 errors 'not attached: it is not linked to SDL2' --heap -- sh -c 'ls | wc -l; exit 3'
+expect 3 errors 'not attached: no frame was shown' --heap -- sh -c 'ls | wc -l; exit 3'

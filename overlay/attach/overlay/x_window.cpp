@@ -73,9 +73,7 @@ void XWindow::listen() {
         const bool takes_keys =
             !has_keys && (about->all_event_masks & XCB_EVENT_MASK_KEY_PRESS) != 0;
         std::uint32_t events = XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_VISIBILITY_CHANGE;
-        events |= takes_keys ? about->all_event_masks &
-                                   (XCB_EVENT_MASK_KEY_PRESS | XCB_EVENT_MASK_KEY_RELEASE)
-                             : 0;
+        events |= takes_keys ? XCB_EVENT_MASK_KEY_PRESS | XCB_EVENT_MASK_KEY_RELEASE : 0;
         xcb_change_window_attributes(server, window, XCB_CW_EVENT_MASK, &events);
         has_keys |= takes_keys;
         window = family->parent;
@@ -98,9 +96,16 @@ detail::InputEvent XWindow::translate(const xcb_key_press_event_t& key, bool dow
     const auto bit = [&](unsigned mask, int modifier) {
         return (key.state & mask) != 0 ? modifier : 0;
     };
-    // X repeats a held key as a release and a press at the same moment.
-    const bool repeat = down && key.time == released_at_ms_;
-    released_at_ms_ = down ? released_at_ms_ : key.time;
+    // X puts a false release before a repeat, at the same moment. For a second listener it does so
+    // before every press. So a key was let go only if its first release came earlier.
+    const bool is_last_key = key.detail == pressed_key_;
+    const bool repeat = down && is_last_key && released_at_ms_.value_or(key.time) == key.time;
+    if (down) {
+        pressed_key_ = key.detail;
+        released_at_ms_.reset();
+    } else if (is_last_key && !released_at_ms_) {
+        released_at_ms_ = key.time;
+    }
     return {.kind = detail::InputEvent::Kind::key,
             .down = down,
             .repeat = repeat,

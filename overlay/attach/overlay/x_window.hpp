@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace perfring::attach {
 
@@ -34,7 +35,8 @@ private:
     std::uint32_t id_;
     std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection_;
     std::array<std::int32_t, 256> keys_{}; // by X's key code
-    std::uint32_t released_at_ms_ = 0;
+    std::uint8_t pressed_key_ = 0;         // the last one
+    std::optional<std::uint32_t> released_at_ms_;
 };
 
 } // namespace perfring::attach

@@ -77,13 +77,22 @@ struct Slot {
 constexpr std::size_t SLOTS = 64;
 constinit std::array<Slot, SLOTS> slots{};
 
+} // namespace
+} // namespace perfring::attach
+
+/// A verdict shows this name, as the function that the game called.
 template <std::size_t INDEX>
-Word call_slot(Word a, Word b, Word c, Word d) {
-    return slots[INDEX].handler.load()(slots[INDEX].real.load(), a, b, c, d);
+static std::uintptr_t glx_or_egl(std::uintptr_t a, std::uintptr_t b, std::uintptr_t c,
+                                 std::uintptr_t d) {
+    const auto& slot = perfring::attach::slots[INDEX];
+    return slot.handler.load()(slot.real.load(), a, b, c, d);
 }
 
+namespace perfring::attach {
+namespace {
+
 constexpr auto SLOT_FUNCTIONS = []<std::size_t... INDEX>(std::index_sequence<INDEX...>) {
-    return std::array{call_slot<INDEX>...};
+    return std::array{glx_or_egl<INDEX>...};
 }(std::make_index_sequence<SLOTS>());
 
 void* take_slot(Handler handler, void* function) noexcept {

@@ -21,7 +21,7 @@ struct NextLayer {
     VkInstance instance = nullptr;
     PFN_vkGetInstanceProcAddr find_for_instance = nullptr;
     PFN_vkGetDeviceProcAddr find_for_device = nullptr;
-    /// By the index in DEVICE_HOOKS.
+    /// A device's, by the index in DEVICE_HOOKS. An instance's two make surfaces for XCB and Xlib.
     std::array<PFN_vkVoidFunction, 16> functions{};
     const NextLayer* older = nullptr;
 };
@@ -208,7 +208,13 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
         std::free(memory);
         return result;
     }
-    add_layer(memory, {key_of(*made), *made, link.pfnNextGetInstanceProcAddr});
+    // Later on, the loader would answer with this layer's own functions.
+    add_layer(memory, {key_of(*made),
+                       *made,
+                       link.pfnNextGetInstanceProcAddr,
+                       nullptr,
+                       {link.pfnNextGetInstanceProcAddr(*made, "vkCreateXcbSurfaceKHR"),
+                        link.pfnNextGetInstanceProcAddr(*made, "vkCreateXlibSurfaceKHR")}});
     return result;
 }
 
@@ -224,9 +230,8 @@ struct XSurfaceInfo {
 VkResult create_x_surface(VkInstance instance, const XSurfaceInfo* info,
                           const VkAllocationCallbacks* allocator, VkSurfaceKHR* made) {
     const bool is_xcb = info->type == VK_STRUCTURE_TYPE_XCB_SURFACE_CREATE_INFO_KHR;
-    const auto create =
-        reinterpret_cast<decltype(&create_x_surface)>(next_after(instance).find_for_instance(
-            instance, is_xcb ? "vkCreateXcbSurfaceKHR" : "vkCreateXlibSurfaceKHR"));
+    const auto create = reinterpret_cast<decltype(&create_x_surface)>(
+        next_after(instance).functions[is_xcb ? 0 : 1]);
     const VkResult result = create(instance, info, allocator, made);
     if (result == VK_SUCCESS) {
         remember(std::bit_cast<std::uintptr_t>(*made), info->window);

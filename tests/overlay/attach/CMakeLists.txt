@@ -24,7 +24,7 @@ target_link_libraries(staller PRIVATE ${CMAKE_DL_LIBS})
 function(check_any_game name overlay function)
     string(MAKE_C_IDENTIFIER ${name} picture)
     add_check("perfring-attach counts the frames of ${name}, and explains a stall" e2e
-        ${CMAKE_COMMAND} -E env ${hide} ${on_a_display} bash ${e2e}/any_game.sh ${attach} $<TARGET_FILE:staller>
+        ${CMAKE_COMMAND} -E env ${settings} ${on_a_display} bash ${e2e}/any_game.sh ${attach} $<TARGET_FILE:staller>
         ${CMAKE_CURRENT_BINARY_DIR}/${picture}.png ${overlay} ${function} ${ARGN})
 endfunction()
 
@@ -40,8 +40,10 @@ find_package(glfw3 QUIET CONFIG)
 if(TARGET glfw)
     add_executable(glfw_game glfw_game.cpp)
     target_link_libraries(glfw_game PRIVATE glfw)
+    set(settings EARLY_PRESENTS=1) # GLFW clears a new window
     check_any_game("GLFW on GLX" hud glfwSwapBuffers $<TARGET_FILE:glfw_game> glx)
     check_any_game("GLFW on EGL" hud glfwSwapBuffers $<TARGET_FILE:glfw_game> egl)
+    unset(settings)
 endif()
 if(TARGET perfring_sdl3)
     add_executable(sdl3_game sdl3_game.cpp)
@@ -50,5 +52,5 @@ if(TARGET perfring_sdl3)
     check_any_game("SDL3 on OpenGL" panel SDL_RenderPresent $<TARGET_FILE:sdl3_game> opengl)
     check_any_game("SDL3 on its GPU API" panel SDL_RenderPresent $<TARGET_FILE:sdl3_game> gpu)
 endif()
-set(hide HIDE=1)
+set(settings HIDE=1)
 check_any_game("a window that is hidden" hud glXSwapBuffers glxgears -geometry 640x480)
