@@ -29,6 +29,9 @@ is_closed() { ! shows "$hud" 'Freeze|p50'; }
 if [ "$overlay" = none ]; then
     grep -q 'uses Vulkan, so there is no HUD' errors.txt || fail "it should say so at the start"
     grep -q '"name":"acquire"' run.jsonl && grep -q '"name":"fence"' run.jsonl || fail "its waits"
+    # That has it make its swapchain and its pipeline again.
+    xdotool windowsize "$window" 600 400
+    eventually "a pipeline is recorded" grep -q '"name":"create pipeline"' run.jsonl
 else
     eventually "the HUD is up" shows "$hud" 'p50.*p95'
     cp shot.png "$picture"
