@@ -23,6 +23,8 @@ add_loaded_library(perfring-shim
 # A sanitizer calls dlsym before it is ready, and games that have none load the shim too.
 target_compile_options(perfring-shim PRIVATE -fno-exceptions -fno-sanitize=all)
 target_link_libraries(perfring-shim PRIVATE ${CMAKE_DL_LIBS})
+# Where it is loaded only as a layer, Vulkan would unload it with each instance.
+target_link_options(perfring-shim PRIVATE LINKER:-z,nodelete)
 find_path(PERFRING_VULKAN_INCLUDE vulkan/vk_layer.h)
 if(PERFRING_VULKAN_INCLUDE)
     target_sources(perfring-shim PRIVATE shim/vulkan_layer.cpp)

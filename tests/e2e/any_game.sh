@@ -49,13 +49,30 @@ fi
 
 # What is slow while it is hidden is not recorded.
 if [ -n "${HIDE:-}" ]; then
-    xdotool windowunmap --sync "$window"
+    # This stands for a window manager's frame.
+    xmessage -name frame -geometry 700x500 frame &
+    frame=$(xdotool search --sync --onlyvisible --classname '^frame$')
+    xdotool windowreparent "$window" "$frame"
+    eventually "it plays in a frame" has_frames $(($(frames) + 40))
+    xdotool windowunmap --sync "$frame"
     touch throttle
     is_throttled() { (($(grep -c throttled errors.txt) >= 3)); }
     eventually "it is throttled" is_throttled
     rm throttle
     sleep 0.5
+    xdotool windowmap --sync "$frame"
+    xdotool windowreparent "$window" "$(xwininfo -root | grep -om1 '0x[0-9a-f]*')"
+    xdotool windowunmap --sync "$frame"
+    kill $!
+    eventually "it plays without its frame" has_frames $(($(frames) + 40))
+
+    # Nor is a time in which it is hidden and presents nothing.
+    touch sleep
+    eventually "it sleeps" grep -q asleep errors.txt
+    xdotool windowunmap --sync "$window"
+    eventually "that looks like a hang" grep -q '"kind":"hang"' run.jsonl
     xdotool windowmap --sync "$window"
+    rm sleep
 fi
 eventually "it plays on" has_frames $(($(frames) + 40))
 
@@ -65,7 +82,8 @@ game=
 presents=$(sed -n 's/^let through //p' errors.txt)
 if [ -n "${HIDE:-}" ]; then
     (($(frames) < presents - 3)) || fail "$(frames) frames of $presents"
-    ! grep -E '"text":"Frame [0-9]+ took 3[0-2][0-9]\.' run.jsonl || fail "a throttled frame is a hitch"
+    ! grep -E '"text":"Frame [0-9]+ took (3[0-2][0-9]\.|[0-9,]{4,}|[0-9.]+ s)' run.jsonl || fail "a hidden frame is a hitch"
+    ! grep hung errors.txt || fail "the summary has a hang"
 else
     # The first present starts the first frame.
     (($(frames) == presents + ${EARLY_PRESENTS:-0} - 1)) || fail "$(frames) frames, between $presents presents"

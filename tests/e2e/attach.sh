@@ -162,6 +162,25 @@ echo 'int SDL_GL_SwapWindow(void*); int play(void) { return SDL_GL_SwapWindow(0)
 echo '#include <dlfcn.h>
 int main(void) { return ((int (*)(void))dlsym(dlopen("./libplay.so", RTLD_NOW), "play"))(); }' | "$4" -x c -o late - -ldl
 says_only 6 'not attached: ' ./late
+# A plug-in can still be unloaded, and the library under it is still found afterwards.
+echo '#include <dlfcn.h>
+int main(void) {
+    for (int round = 0; round < 2; ++round) {
+        void* plugin = dlopen("./libplay.so", RTLD_NOW);
+        if (((int (*)(void))dlsym(plugin, "play"))() != 6) return 1;
+        if (dlclose(plugin) || dlopen("./libplay.so", RTLD_NOW | RTLD_NOLOAD)) return 2;
+    }
+    return 9;
+}' | "$4" -x c -o reloads - -ldl
+says_only 9 'not attached: ' ./reloads
+# A process that starts to present after the summary leaves the game's trace alone.
+mkfifo go gone
+expect 0 errors 'of 39 over budget' --trace kept.jsonl \
+    sh -c '(read -r line <go; "$0" poll; echo >gone) >/dev/null 2>&1 & "$0" poll; true' "$demo"
+cp kept.jsonl before.jsonl
+echo >go
+read -r <gone
+cmp kept.jsonl before.jsonl && [ -s kept.2.jsonl ] || fail "a late process's trace"
 # What it leaves runs for as long as this script does.
 says_only 0 'the launcher has ended, and left something running' \
     sh -c "tail --pid=$$ -f /dev/null >/dev/null 2>&1 &"

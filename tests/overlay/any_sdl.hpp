@@ -57,7 +57,7 @@ inline SDL_Renderer* make_renderer(SDL_Window* window, const char* name = nullpt
 
 /// The tests have one window at a time.
 inline SDL_Window* only_window = nullptr;
-enum { SDL_QUERY = -1, SDL_DISABLE, SDL_ENABLE };
+enum : std::int8_t { SDL_QUERY = -1, SDL_DISABLE, SDL_ENABLE };
 
 inline int show_cursor(int how) {
     if (how != SDL_QUERY) {
@@ -75,6 +75,8 @@ inline void get_mouse_state(int* x, int* y) {
 #undef SDL_RenderGetLogicalSize
 #undef SDL_RenderSetLogicalSize
 #undef SDL_WINDOW_INPUT_GRABBED
+#define SDL_WarpMouseInWindow(window, x, y)                                                        \
+    SDL_WarpMouseInWindow(window, static_cast<float>(x), static_cast<float>(y))
 #define SDL_Init(what) (SDL_Init(what) ? 0 : -1)
 #define SDL_CreateWindow(title, x, y, w, h, flags)                                                 \
     (only_window = SDL_CreateWindow(title, w, h, flags))

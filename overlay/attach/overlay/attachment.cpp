@@ -82,8 +82,10 @@ std::uint32_t Attachment::throttled_from_ms() {
 }
 
 void Attachment::present(Present& frame, Call call) {
-    const std::unique_lock lock(frame_mutex_, std::try_to_lock);
+    std::unique_lock lock(frame_mutex_, std::try_to_lock);
     if (!lock || !follow(frame)) {
+        // The main window may be presented meanwhile, on another thread.
+        lock = {};
         call();
         return;
     }

@@ -32,7 +32,11 @@ public:
         if (!window_.is_known()) {
             return UNKNOWN;
         }
-        return window_.is_unmapped ? OUT_OF_SIGHT : window_.is_covered ? MAY_BE_COVERED : IN_SIGHT;
+        // A game may present nothing at all between being minimised and being restored.
+        if (window_.take_was_unmapped()) {
+            return OUT_OF_SIGHT;
+        }
+        return window_.is_covered ? MAY_BE_COVERED : IN_SIGHT;
     }
     void before_present(Present&) override {
         if (!gl_ || !gl_->can_be_drawn_on()) {

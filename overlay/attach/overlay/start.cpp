@@ -31,6 +31,20 @@ bool has_own_profiler() {
     return false;
 }
 
+/// For a process that cannot tell which traces belong to this run, and so must overwrite none.
+std::string unused_trace_path(const std::string& first) {
+    if (detail::is_trace_folder(first)) {
+        return first;
+    }
+    for (unsigned number = 1; number <= MOST_RUNS; ++number) {
+        std::string path = detail::numbered_trace_path(first, number);
+        if (std::error_code unknown; !std::filesystem::is_regular_file(path, unknown)) {
+            return path;
+        }
+    }
+    return {};
+}
+
 std::string claim_trace() {
     const std::string first = detail::os::environment(TRACE_VARIABLE);
     for (unsigned number = 1; number <= MOST_RUNS && !first.empty(); ++number) {
@@ -40,7 +54,9 @@ std::string claim_trace() {
         }
         if (errno != EEXIST) {
             // A script left the game running, and perfring-attach has ended and removed its folder.
-            return first.starts_with(detail::os::environment(FOLDER_VARIABLE)) ? "" : first;
+            return first.starts_with(detail::os::environment(FOLDER_VARIABLE))
+                       ? ""
+                       : unused_trace_path(first);
         }
     }
     return {};

@@ -7,7 +7,7 @@
 namespace perfring::attach {
 namespace {
 
-/// Whether this SDL has what the overlay calls to draw in that way.
+/// Whether this SDL has what the overlay calls. SDL may show a window's surface with a renderer.
 bool is_new_enough([[maybe_unused]] bool uses_renderer) noexcept {
 #if defined(PERFRING_SDL3)
     return true;
@@ -31,6 +31,12 @@ SDL_Window* window_of_renderer(const void* renderer) noexcept {
         }
     }
     return nullptr;
+}
+
+/// A software renderer frees the window's surface and takes a new one, unseen by the shim.
+bool may_free_surface(SDL_Window* window) noexcept {
+    SDL_Renderer* const renderer = SDL_GetRenderer(window);
+    return renderer != nullptr && detail::sdl::name_of(renderer) == "software";
 }
 
 class AttachedSdlWindow final : public AttachedWindow {
@@ -88,16 +94,16 @@ std::size_t sdl_event_bytes() noexcept {
 bool sdl_fits(Way way, FindFunction find) noexcept {
     // An SDL that is built into the game, or renamed, is another than the overlay's.
     return find("SDL_GetTicks") == reinterpret_cast<void*>(&SDL_GetTicks) &&
-           is_new_enough(way == Way::sdl_renderer);
+           is_new_enough(way != Way::sdl_opengl);
 }
 
 std::uintptr_t sdl_window_of(const Present& frame) noexcept {
     SDL_Window* const window = frame.way == Way::sdl_renderer
                                    ? window_of_renderer(std::bit_cast<void*>(frame.target))
                                    : std::bit_cast<SDL_Window*>(frame.target);
-    const bool can_draw = window != nullptr &&
-                          (is_new_enough(true) || SDL_GetRenderer(window) == nullptr) &&
-                          (frame.way != Way::sdl_surface || frame.source != 0);
+    const bool can_draw =
+        window != nullptr && (is_new_enough(true) || SDL_GetRenderer(window) == nullptr) &&
+        (frame.way != Way::sdl_surface || (frame.source != 0 && !may_free_surface(window)));
     return can_draw ? std::bit_cast<std::uintptr_t>(window) : 0;
 }
 

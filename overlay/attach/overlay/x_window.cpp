@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace perfring::attach {
 namespace {
@@ -76,8 +77,31 @@ void XWindow::listen() {
         events |= takes_keys ? XCB_EVENT_MASK_KEY_PRESS | XCB_EVENT_MASK_KEY_RELEASE : 0;
         xcb_change_window_attributes(server, window, XCB_CW_EVENT_MASK, &events);
         has_keys |= takes_keys;
+        layers_.push_back({window});
         window = family->parent;
     }
+}
+
+void XWindow::note_mapping(xcb_window_t window, bool is_unmapped) noexcept {
+    if (const auto layer = std::ranges::find(layers_, window, &Layer::id); layer != layers_.end()) {
+        layer->is_unmapped = is_unmapped;
+        was_unmapped_ |= is_unmapped;
+    }
+}
+
+void XWindow::note_parent(xcb_window_t window, xcb_window_t parent) {
+    if (const auto layer = std::ranges::find(layers_, window, &Layer::id); layer != layers_.end()) {
+        // A window manager unmaps a frame that it has taken off, and that hides nothing.
+        layers_.erase(layer + 1, layers_.end());
+        layers_.push_back({parent});
+        constexpr std::uint32_t EVENTS = XCB_EVENT_MASK_STRUCTURE_NOTIFY;
+        xcb_change_window_attributes(connection_.get(), parent, XCB_CW_EVENT_MASK, &EVENTS);
+        xcb_flush(connection_.get());
+    }
+}
+
+bool XWindow::take_was_unmapped() noexcept {
+    return std::exchange(was_unmapped_, false) || std::ranges::any_of(layers_, &Layer::is_unmapped);
 }
 
 void XWindow::read_keyboard() {
@@ -123,7 +147,12 @@ void XWindow::update(const std::function<void(const detail::InputEvent&)>& take_
             take_key(translate(*reinterpret_cast<const xcb_key_press_event_t*>(event.get()),
                                type == XCB_KEY_PRESS));
         } else if (type == XCB_MAP_NOTIFY || type == XCB_UNMAP_NOTIFY) {
-            is_unmapped = type == XCB_UNMAP_NOTIFY;
+            // The two events start alike.
+            note_mapping(reinterpret_cast<const xcb_map_notify_event_t*>(event.get())->window,
+                         type == XCB_UNMAP_NOTIFY);
+        } else if (type == XCB_REPARENT_NOTIFY) {
+            const auto& moved = *reinterpret_cast<const xcb_reparent_notify_event_t*>(event.get());
+            note_parent(moved.window, moved.parent);
         } else if (type == XCB_DESTROY_NOTIFY) {
             is_destroyed |=
                 reinterpret_cast<const xcb_destroy_notify_event_t*>(event.get())->window == id_;

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
 namespace perfring::attach {
 
@@ -21,19 +22,30 @@ public:
     void update(const std::function<void(const detail::InputEvent&)>& take_key);
 
     [[nodiscard]] bool is_known() const noexcept { return connection_ != nullptr; }
+    /// Whether it is unmapped, or has been at any time since the last call.
+    [[nodiscard]] bool take_was_unmapped() noexcept;
 
     ImVec2 pixels{1, 1};
     bool is_destroyed = false;
-    bool is_unmapped = false;
     bool is_covered = false;
 
 private:
+    struct Layer {
+        xcb_window_t id = 0;
+        bool is_unmapped = false;
+    };
+
     void listen();
+    void note_mapping(xcb_window_t window, bool is_unmapped) noexcept;
+    void note_parent(xcb_window_t window, xcb_window_t parent);
     void read_keyboard();
     [[nodiscard]] detail::InputEvent translate(const xcb_key_press_event_t& key, bool down);
 
     std::uint32_t id_;
     std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection_;
+    /// The window, and then those around it, such as a window manager's frame.
+    std::vector<Layer> layers_;
+    bool was_unmapped_ = false;
     std::array<std::int32_t, 256> keys_{}; // by X's key code
     std::uint8_t pressed_key_ = 0;         // the last one
     std::optional<std::uint32_t> released_at_ms_;

@@ -13,11 +13,18 @@ namespace {
 void* find_in(const char* module, const char* name) noexcept {
     void* const handle = dlopen(module, RTLD_LAZY | RTLD_NOLOAD);
     void* const function = handle != nullptr ? real_dlsym()(handle, name) : nullptr;
-    // A module that has the function is kept open, so that it cannot be unloaded under the shim.
-    if (handle != nullptr && function == nullptr) {
+    if (handle != nullptr) {
         dlclose(handle);
     }
     return function;
+}
+
+/// Keeps the module that has this function from being unloaded, since its address is kept. A
+/// plug-in that only depends on that module can still be unloaded.
+void keep_loaded(void* function) noexcept {
+    if (Dl_info module{}; function != nullptr && dladdr(function, &module) != 0) {
+        dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    }
 }
 
 /// Modules are looked at one at a time, since none may be opened while they are being listed.
@@ -71,6 +78,7 @@ void* find_real(const char* name) noexcept {
         function = is_past_shim ? find_in(module.text.data(), name) : nullptr;
         is_past_shim |= std::strcmp(module.text.data(), shim_path()) == 0;
     }
+    keep_loaded(function);
     // The game must not take a failure here for one of its own.
     dlerror();
     return function;

@@ -14,7 +14,7 @@ using Dlsym = void* (*)(void* handle, const char* name);
 
 /// Null if the shim exports no such function.
 [[nodiscard]] void* find_own(const char* name) noexcept;
-/// Null if no loaded module has it.
+/// Null if no loaded module has it. The one that does is never unloaded afterwards.
 [[nodiscard]] void* find_real(const char* name) noexcept;
 /// From the same module as a function that find_real() gave, or null.
 [[nodiscard]] void* find_beside(void* function, const char* name) noexcept;

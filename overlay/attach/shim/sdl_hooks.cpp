@@ -105,6 +105,12 @@ int SDL_DestroyWindowSurface(std::uintptr_t window) {
     return real(window);
 }
 
+int SDL_DestroyWindow(std::uintptr_t window) {
+    static constinit Real<int(std::uintptr_t)> real("SDL_DestroyWindow");
+    remember(window, 0);
+    return real(window);
+}
+
 int SDL_UpdateWindowSurface(std::uintptr_t window) {
     Present frame = surface_frame(window);
     return present(frame, [&] { return real_update_surface(window); });

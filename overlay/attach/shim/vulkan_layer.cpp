@@ -50,12 +50,12 @@ void add_layer(void* memory, const NextLayer& layer) noexcept {
 /// Takes this layer's link off the chain that the loader passed.
 template <class LoaderInfo>
 auto take_link(const void* chain, VkStructureType type) noexcept {
-    auto* info = static_cast<LoaderInfo*>(const_cast<void*>(chain));
+    auto* info = static_cast<const LoaderInfo*>(chain);
     while (info->sType != type || info->function != VK_LAYER_LINK_INFO) {
-        info = static_cast<LoaderInfo*>(const_cast<void*>(info->pNext));
+        info = static_cast<const LoaderInfo*>(info->pNext);
     }
     const auto link = *info->u.pLayerInfo;
-    info->u.pLayerInfo = link.pNext;
+    const_cast<LoaderInfo*>(info)->u.pLayerInfo = link.pNext;
     return link;
 }
 
@@ -108,6 +108,11 @@ VkResult vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo* info, std:
     return timed(VulkanCall::fence, vkWaitSemaphores, device, info, most_ns);
 }
 
+VkResult vkWaitSemaphoresKHR(VkDevice device, const VkSemaphoreWaitInfo* info,
+                             std::uint64_t most_ns) {
+    return timed(VulkanCall::fence, vkWaitSemaphoresKHR, device, info, most_ns);
+}
+
 VkResult vkQueueWaitIdle(VkQueue queue) {
     return timed(VulkanCall::drain, vkQueueWaitIdle, queue);
 }
@@ -146,11 +151,12 @@ PFN_vkVoidFunction erased(Function* function) noexcept {
         #name, erased(name)                                                                        \
     }
 const std::array DEVICE_HOOKS = {
-    PERFRING_HOOK(vkQueuePresentKHR),         PERFRING_HOOK(vkCreateSwapchainKHR),
-    PERFRING_HOOK(vkAcquireNextImageKHR),     PERFRING_HOOK(vkAcquireNextImage2KHR),
-    PERFRING_HOOK(vkWaitForFences),           PERFRING_HOOK(vkWaitSemaphores),
-    PERFRING_HOOK(vkQueueWaitIdle),           PERFRING_HOOK(vkDeviceWaitIdle),
-    PERFRING_HOOK(vkCreateGraphicsPipelines), PERFRING_HOOK(vkCreateComputePipelines)};
+    PERFRING_HOOK(vkQueuePresentKHR),       PERFRING_HOOK(vkCreateSwapchainKHR),
+    PERFRING_HOOK(vkAcquireNextImageKHR),   PERFRING_HOOK(vkAcquireNextImage2KHR),
+    PERFRING_HOOK(vkWaitForFences),         PERFRING_HOOK(vkWaitSemaphores),
+    PERFRING_HOOK(vkWaitSemaphoresKHR),     PERFRING_HOOK(vkQueueWaitIdle),
+    PERFRING_HOOK(vkDeviceWaitIdle),        PERFRING_HOOK(vkCreateGraphicsPipelines),
+    PERFRING_HOOK(vkCreateComputePipelines)};
 
 template <class Function>
 Function* next_of(Function* hook, const void* handle) noexcept {

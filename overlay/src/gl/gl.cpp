@@ -80,7 +80,9 @@ Outcome Gl::check() {
     if (state.get_string == nullptr) {
         return {"no OpenGL context is current on this thread"};
     }
-    const bool is_new_enough = is_es ? version >= "OpenGL ES 3.2" &&
+    // Version 1 is "OpenGL ES-CM 1.1", which would sort after any other.
+    const bool is_new_enough = is_es ? version.starts_with("OpenGL ES ") &&
+                                           version >= "OpenGL ES 3.2" &&
                                            window.has_gl_extension("GL_EXT_texture_format_BGRA8888")
                                      : version >= "3";
     if (!is_new_enough || !state.find.has_all || !buffers.find.has_all) {

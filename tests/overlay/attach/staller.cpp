@@ -1,6 +1,6 @@
 // Preloaded into a game, it acts at each call of the function that STALL_IN names, which the game
-// calls once a frame. Files tell it what to do: "throttle" slows every frame, and "inject" stalls
-// one and then ends the game. It prints how many frames it let through.
+// calls once a frame. Files tell it what to do: "throttle" slows every frame, "sleep" stops it,
+// and "inject" stalls one frame and then ends the game. It prints how many frames it let through.
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -21,6 +21,9 @@ void before_frame() {
     if (frames == last_frame) {
         std::fprintf(stderr, "let through %d\n", frames);
         std::exit(0);
+    }
+    for (; access("sleep", F_OK) == 0; usleep(100'000)) {
+        std::fputs("asleep\n", stderr);
     }
     const bool throttles = access("throttle", F_OK) == 0;
     usleep(throttles ? 300'000 : 10'000);
