@@ -49,7 +49,9 @@ target_link_libraries(c_game PRIVATE perfring::sdl PkgConfig::lua SDL2::SDL2)
 
 add_executable(old_game old_game.cpp)
 set_target_properties(old_game PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
-target_link_libraries(old_game PRIVATE perfring::spans $<LINK_ONLY:perfring::heap>)
+add_library(profiling INTERFACE)
+target_link_libraries(profiling INTERFACE perfring::spans $<LINK_ONLY:perfring::heap>)
+target_link_libraries(old_game PRIVATE profiling)
 
 # ImGui's Vulkan backend has changed with nearly every version.
 if(imgui_VERSION MATCHES "^1.86" AND NOT PERFRING_SOURCE)

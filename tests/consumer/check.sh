@@ -108,6 +108,12 @@ installed() {
         'moved prefix/bin/perfring-demo' --headless --frames 2 | grep '^state_hash='
         'moved prefix/bin/perfring' --version
     fi
+    # A game may leave it to perfring to find SDL.
+    mkdir finds_sdl
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(game CXX)' 'find_package(perfring REQUIRED)' \
+        'message(STATUS "libraries=${SDL2_LIBRARIES}")' >finds_sdl/CMakeLists.txt
+    cmake -S finds_sdl -B finds_sdl/build -G Ninja -DCMAKE_PREFIX_PATH="$PWD/moved prefix" >finds_sdl.txt
+    grep -q 'libraries=.*SDL2' finds_sdl.txt || fail "SDL's variables"
     build_games -DCMAKE_PREFIX_PATH="$PWD/moved prefix"
     check_game games/game
     check_game games/game software
