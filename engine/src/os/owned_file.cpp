@@ -20,15 +20,6 @@ std::optional<std::string> read_whole_file(const std::string& path, std::size_t 
     return std::nullopt;
 }
 
-std::filesystem::path path_of(std::string_view utf8) {
-    return std::u8string(utf8.begin(), utf8.end());
-}
-
-std::string utf8_of(const std::filesystem::path& path) {
-    const std::u8string utf8 = path.u8string();
-    return {utf8.begin(), utf8.end()};
-}
-
 std::string absolute_path(const std::string& path) {
     std::error_code failure;
     const std::filesystem::path whole = path == "."

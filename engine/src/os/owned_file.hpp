@@ -92,7 +92,7 @@ private:
 std::optional<std::string> read_whole_file(const std::string& path,
                                            std::size_t most_bytes = SIZE_MAX);
 
-/// Every path is UTF-8, whatever code page Windows has.
+/// Every path is UTF-8, whatever code page Windows has. There, what is ill-formed becomes U+FFFD.
 std::filesystem::path path_of(std::string_view utf8);
 std::string utf8_of(const std::filesystem::path& path);
 /// Makes a path independent of the game's working directory. An empty path stays empty.

@@ -166,6 +166,17 @@ TEST_CASE("a trace agrees with the live run and names a path before it uses it")
                                 "diff 1200", "snapshot 1300", "diff 1300"});
 }
 
+TEST_CASE("a trace whose name is not UTF-8 is written all the same") {
+    const Scratch scratch;
+    {
+        Rig rig({.trace_path = scratch.file("caf\xE9.jsonl")});
+        rig.frames(3, 16);
+    }
+    const std::filesystem::directory_iterator file(scratch.folder);
+    REQUIRE(file != std::filesystem::directory_iterator());
+    CHECK(std::filesystem::file_size(file->path()) > 0);
+}
+
 TEST_CASE("names stay text in a trace") {
     const Scratch scratch;
     const Strings names = {"100% s", "%s%n", "a\"b\\", "</script>", "new\nline\x01", "", "日本語"};

@@ -122,4 +122,12 @@ void print_error(const char* text) noexcept {
     print_quietly(text);
 }
 
+std::filesystem::path path_of(std::string_view utf8) {
+    return utf8;
+}
+
+std::string utf8_of(const std::filesystem::path& path) {
+    return path.native();
+}
+
 } // namespace perfring::detail::os

@@ -107,4 +107,13 @@ void print_error(const char* text) noexcept {
     }
 }
 
+// The standard library's own conversions would throw at an ill-formed name.
+std::filesystem::path path_of(std::string_view utf8) {
+    return widened(utf8);
+}
+
+std::string utf8_of(const std::filesystem::path& path) {
+    return narrowed(path.native());
+}
+
 } // namespace perfring::detail::os
