@@ -50,7 +50,7 @@ function(add_check name label)
     set_tests_properties(${name} PROPERTIES
         LABELS ${label} ENVIRONMENT PERFRING_LAYOUT=none SKIP_RETURN_CODE 77)
     # These play in real time.
-    if(label MATCHES "e2e|travels")
+    if(label MATCHES "e2e|travels|wine")
         set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
     endif()
 

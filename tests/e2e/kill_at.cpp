@@ -17,7 +17,7 @@ int main(int, char** arguments) {
     }
     int status = 0;
     // It stops on the way into each call, and on the way out.
-    for (long stops = 2 * std::atol(arguments[1]);
+    for (long stops = 2 * std::strtol(arguments[1], nullptr, 10);
          waitpid(child, &status, 0) == child && WIFSTOPPED(status); --stops) {
         if (stops <= 1) {
             kill(child, SIGKILL);

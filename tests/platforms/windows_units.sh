@@ -9,10 +9,10 @@ sed 's/ -fno-keep-inline-dllexport//' build/windows/compile_commands.json >build
 units=$(sed -n 's/^ *"file": "\(.*\.c[px][px]\)",\?$/\1/p' build/windows/compile_commands.json | sort -u)
 tests="^$PWD/(build/windows/)?tests/"
 
-# Reads units from standard input.
+# Reads units from standard input. Without the macro, SDL defines a function that Clang has built in.
 tidy() { # FLAG...
-    xargs -d '\n' -n1 -P"$(nproc)" clang-tidy-19 -p build/windows/for-clang --quiet \
-        --extra-arg={-w,-nostdinc++,-isystem"$mingw",-isystem"$mingw"/x86_64-w64-mingw32} "$@" 2>&1 |
+    xargs -d '\n' -n1 -P"$(nproc)" clang-tidy-22 -p build/windows/for-clang --quiet \
+        --extra-arg={-w,-D__PRFCHWINTRIN_H,-nostdinc++,-isystem"$mingw",-isystem"$mingw"/x86_64-w64-mingw32} "$@" 2>&1 |
         { grep -v 'warnings\? generated' || true; }
 }
 

@@ -10,20 +10,20 @@ add_custom_target(windows_programs)
 
 add_windows_program(windows_accuracy accuracy.cpp)
 target_sources(windows_accuracy PRIVATE ../bench/vsync_game.cpp)
-add_check("under Wine, a game with no spans gets its functions and causes" travels windows_accuracy)
+add_check("under Wine, a game with no spans gets its functions and causes" wine windows_accuracy)
 
 add_library(windows_plug_in MODULE plug_in.cpp)
 add_windows_program(windows_stress stress.cpp perfring::heap dbghelp)
 target_compile_definitions(windows_stress PRIVATE WINDOWS_PLUG_IN="$<TARGET_FILE_NAME:windows_plug_in>")
 add_dependencies(windows_stress windows_plug_in)
-add_check("suspending disturbs nothing that a game does" travels windows_stress 2000)
+add_check("suspending disturbs nothing that a game does" wine windows_stress 2000)
 
 set(perfring_here ${perfring_SOURCE_DIR}/build/default/bin/perfring)
 add_windows_program(stuck_game stuck_game.cpp)
 add_windows_program(name_offset name_offset.cpp)
-add_check("a Windows game that hangs and is killed leaves where it stood" travels
+add_check("a Windows game that hangs and is killed leaves where it stood" wine
     bash ${CMAKE_CURRENT_SOURCE_DIR}/hang.sh $<TARGET_FILE:stuck_game> ${perfring_here})
-add_check("DWARF and a PDB give lines, while the game runs and later" travels
+add_check("DWARF and a PDB give lines, while the game runs and later" wine
     bash ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh $<TARGET_FILE:stuck_game> ${perfring_here}
     $<TARGET_FILE:name_offset> $<TARGET_FILE:perfring_stacks> $<TARGET_LINKER_FILE:perfring_core>)
 

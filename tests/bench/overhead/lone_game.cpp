@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <latch>
+#include <string>
 #include <thread>
 
 namespace {
@@ -63,7 +64,7 @@ void record_tags(const perfring::Profiler& profiler, int count) {
 
 int main(int, char** arguments) { // NOLINT(bugprone-exception-escape): that fails the benchmark
     const std::string_view what = arguments[1];
-    const int count = std::atoi(arguments[2]);
+    const int count = std::stoi(arguments[2]);
     perfring::Profiler profiler;
     profiler.begin_frame();
     const auto frame_ns = [&] {
