@@ -174,7 +174,9 @@ endif()
 
 add_check("a span that is compiled out leaves nothing" project
     bash ${e2e}/compiled_out.sh ${CMAKE_CXX_COMPILER})
-add_check("includes follow the layers" project bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${CMAKE_CXX_COMPILER})
+add_check("includes follow the layers" project bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
+add_check("each header stands alone, and core needs no exceptions" source
+    bash ${CMAKE_CURRENT_SOURCE_DIR}/headers.sh ${CMAKE_CXX_COMPILER})
 
 if(NOT TARGET perfring_sdl)
     perfring_turned_off("testing of the overlay" "what perfring::sdl needs")
@@ -227,7 +229,7 @@ if(PERFRING_INSTALL)
         list(APPEND installed $<TARGET_NAME_IF_EXISTS:${target}>)
     endforeach()
     add_consumer("games build against an install that has been moved" installed installed ${installed})
-    add_consumer("games build against an archive, and through pkg-config" installed archive ${installed})
+    add_consumer("games build against an archive, and through pkg-config" installed-archive archive ${installed})
 endif()
 add_consumer("the guide's game fetches perfring and finds its stutter" source guide)
 add_consumer("a strict game with Dear ImGui 1.92 builds perfring shared" source subdirectory)

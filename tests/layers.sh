@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Holds every #include to the layers in docs/architecture.md, and rejects any cycle between folders.
 set -euo pipefail
-compiler=$1
 cd "$(dirname "$0")/.."
 
 # What each folder may include, besides itself, the public headers and the system's. A name in
@@ -134,23 +133,4 @@ forbid '(<(SDL|perfring)|"(?!os/quiet_write)[a-z]+/)' "the shim needs only the C
 forbid '<[^c]' "span.hpp must stay tiny" engine/include/perfring/span.hpp
 ! grep -rnF '.string()' engine overlay demo --exclude-dir={linux,posix,attach} ||
     fail "on Windows that is not UTF-8; use utf8_of() and path_of()"
-((status == 0)) || exit 1
-
-check() {
-    "$compiler" -std=c++20 -fsyntax-only -fno-exceptions -fno-rtti -Wall -Wextra -Werror \
-        -Iengine/include -Ioverlay/include "$@"
-}
-for header in {engine,overlay}/include/perfring/*.hpp; do
-    echo "#include <perfring/${header##*/}>" | check -x c++ -
-done
-for header in {engine,overlay}/include/perfring/*.h; do
-    echo "#include <perfring/${header##*/}>" |
-        "$compiler" -x c -std=c99 -pedantic -fsyntax-only -Wall -Wextra -Werror -Iengine/include -Ioverlay/include -
-done
-# Core needs neither exceptions nor RTTI.
-for source in engine/src/{base,os,os/posix,model,heap,latency,budget,lanes,analysis,trace,recorder,c}/*.cpp; do
-    [[ $source == */operators.cpp ]] || echo "#include \"$source\""
-done | check -Iengine/src -x c++ -
-for source in engine/src/os/{linux,other_unix}/*.cpp; do
-    check -Iengine/src "$source"
-done
+exit $status

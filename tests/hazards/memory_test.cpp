@@ -49,7 +49,8 @@ TEST_CASE("a trace's thread that runs out of memory stops and says so") {
         game.play(3);
         game.profiler.flush();
         leave_room_for(0);
-        for (void* volatile block = &game; block != nullptr; block = std::malloc(16'384)) {
+        for (void* volatile block = &game; block != nullptr;) {
+            block = std::malloc(16'384);
         }
         for (int count = 0; count < 10'000; ++count) {
             PERFRING_SPAN("a line too long for the memory that is left");
