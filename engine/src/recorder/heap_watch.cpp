@@ -45,11 +45,14 @@ std::optional<HeapGrowth> HeapWatch::growth_of(TagId tag) const noexcept {
     HeapGrowth growth{tag_at(tag).tag_class, tag_at(tag).name, rate->bytes_per_second,
                       rate->over_ns};
     double to_beat = rate->bytes_per_second / 2;
+    // The tag's rate is exact. An estimate far above it comes from which blocks were sampled.
+    const double most_believable = rate->bytes_per_second * 3 / 2;
     for (const SiteReading& reading :
          estimates_.sites ? estimates_.sites->sites : std::span<const SiteReading>()) {
-        if (reading.tag == tag && reading.growth[rate->scale] > to_beat &&
+        const double estimate = reading.growth[rate->scale];
+        if (reading.tag == tag && estimate > to_beat && estimate <= most_believable &&
             is_one_place(reading.site)) {
-            to_beat = reading.growth[rate->scale];
+            to_beat = estimate;
             growth.site = reading.site;
         }
     }

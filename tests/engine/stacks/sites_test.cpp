@@ -22,6 +22,10 @@ std::atomic<std::uint64_t> sampling_now_ns = ms(1000);
     detail::stop_site_sampling();
 }
 
+void start_sampling() {
+    detail::start_site_sampling([]() noexcept { return sampling_now_ns.load(); });
+}
+
 std::unique_ptr<detail::stacks::Unwinder> make_unwinder() {
     const detail::OwnAllocations own;
     return detail::stacks::Unwinder::make();
@@ -30,12 +34,22 @@ std::unique_ptr<detail::stacks::Unwinder> make_unwinder() {
 /// Reads the sites as the resolver does, on the test's own thread.
 struct SiteRig {
     explicit SiteRig(std::uint16_t seed = 1) {
-        detail::start_site_sampling([]() noexcept { return sampling_now_ns.load(); });
+        start_sampling();
         watch = std::make_unique<detail::stacks::SiteWatch>(*detail::site_table(), *unwinder);
-        detail::AllocationDice& dice = detail::own_shard()->dice;
-        dice = {};
-        dice.set_number(seed);
+        seeded_dice.set_number(seed);
+        detail::own_shard()->dice = seeded_dice;
         read(0);
+    }
+
+    /// Keeps the seeded dice for the blocks of these calls alone. What a Profiler allocates between
+    /// them depends on the command line and the machine.
+    template <class Allocate>
+    void sample_only(Allocate allocate) {
+        detail::own_shard()->dice = seeded_dice;
+        start_sampling();
+        allocate();
+        detail::stop_site_sampling();
+        seeded_dice = detail::own_shard()->dice;
     }
 
     void read(std::uint64_t frame) {
@@ -55,6 +69,7 @@ struct SiteRig {
     std::unique_ptr<detail::stacks::Unwinder> unwinder = make_unwinder();
     std::unique_ptr<detail::stacks::SiteWatch> watch;
     std::shared_ptr<const detail::SiteList> list;
+    detail::AllocationDice seeded_dice{};
 };
 
 using OwnedBlock = std::unique_ptr<char[]>;
@@ -211,29 +226,32 @@ TEST_CASE("a leak among heavy churn is named with its line within a minute, and 
     // The cache's estimate wanders by more than the leak grows in ten seconds.
     const unsigned seed = GENERATE(range(1U, SLOW_BUILD ? 3U : 21U));
     CAPTURE(seed);
-    SiteRig sites(seed);
-    GivenSites::give(sites.list);
-    Rig rig;
     std::minstd_rand random(1);
     std::vector<OwnedBlock> leaked;
     leaked.reserve(40'000);
     // 8 MB, of which half is replaced every second
     std::vector<OwnedBlock> cache(2000);
-    std::ranges::generate(cache, [] { return load_texture(4000); });
+    SiteRig sites(seed);
+    sites.sample_only([&] { std::ranges::generate(cache, [] { return load_texture(4000); }); });
+    // 60,000 blocks and 240 MB a second, beside 100 KB a second that stay
+    const auto update = [&] {
+        for (int block = 0; block < 1000; ++block) {
+            spawn_spark(random() % 8000);
+        }
+        for (int block = 0; block < 16; ++block) {
+            cache[random() % cache.size()] = load_texture(4000);
+        }
+        for (int block = 0; block < 10; ++block) {
+            leaked.push_back(remember_event(170));
+        }
+    };
+    GivenSites::give(sites.list);
+    Rig rig;
     std::optional<AllocationSite> named;
     for (int frame = 1; frame <= 3600 && !named; ++frame) {
         rig.frame([&] {
             PERFRING_SPAN("update");
-            // 60,000 blocks and 240 MB a second, beside 100 KB a second that stay
-            for (int block = 0; block < 1000; ++block) {
-                spawn_spark(random() % 8000);
-            }
-            for (int block = 0; block < 16; ++block) {
-                cache[random() % cache.size()] = load_texture(4000);
-            }
-            for (int block = 0; block < 10; ++block) {
-                leaked.push_back(remember_event(170));
-            }
+            sites.sample_only(update);
             rig.run(16.667);
         });
         sampling_now_ns += ms(16.667);
@@ -330,6 +348,30 @@ TEST_CASE("a site that has stopped growing is not blamed for its tag's leak") {
     const auto leak = std::ranges::find(leaks, "update", &HeapGrowth::name);
     REQUIRE(leak != leaks.end());
     CHECK(must(leak->site).function == "remember_event");
+}
+
+TEST_CASE("a site is blamed only if its estimate grows about as fast as its tag does") {
+    const auto [estimated_rate, is_blamed] = GENERATE(table<double, bool>(
+        {{40'000, false}, {60'000, true}, {140'000, true}, {160'000, false}, {225'000, false}}));
+    CAPTURE(estimated_rate);
+    const auto list = std::make_shared<detail::SiteList>();
+    list->sites.push_back({.site = {"load_texture"}, .growth = {estimated_rate}});
+    const std::shared_ptr<const detail::SiteList> given = list;
+    GivenSites::give(given);
+    Rig rig;
+    std::vector<OwnedBlock> held;
+    held.reserve(100);
+    rig.repeat(20 * 4, [&] {
+        PERFRING_SPAN("update");
+        list->sites[0].tag = detail::this_thread().tag;
+        held.push_back(remember_event(25'000));
+        rig.run(250);
+    });
+    const std::vector<HeapGrowth> leaks = rig.settled().summary().heap_growth;
+    const auto leak = std::ranges::find(leaks, "update", &HeapGrowth::name);
+    REQUIRE(leak != leaks.end());
+    CHECK(leak->bytes_per_second == Approx(100'000));
+    CHECK(leak->site.has_value() == is_blamed);
 }
 
 TEST_CASE("a walk on a fiber's own stack names its site, and ends") {
